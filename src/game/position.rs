@@ -1,0 +1,133 @@
+use std::iter::successors;
+
+use super::{Cell, Rules, Seat};
+
+/// Horizontal, vertical, `\` and `/`: the order in which a winning line is chosen. Each step goes
+/// forward in reading order.
+const DIRECTIONS: [(i64, i64); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
+
+/// A board and the legal moves that led to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    rules: Rules,
+    first: Seat,
+    outcome: Option<Outcome>,
+    marks: Box<[Option<Seat>]>,
+    moves: Vec<Cell>,
+}
+
+/// How play on the board has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Line(Seat),
+    FullBoard,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum IllegalMove {
+    #[error("the game is over")]
+    Finished,
+    #[error("the cell is off the board")]
+    OffBoard,
+    #[error("the cell is taken")]
+    Occupied(Seat),
+}
+
+impl Position {
+    pub fn new(rules: Rules, first: Seat) -> Position {
+        let marks = vec![None; rules.cell_count()].into();
+        Position { rules, first, outcome: None, marks, moves: Vec::new() }
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    pub(crate) fn first(&self) -> Seat {
+        self.first
+    }
+
+    pub fn moves(&self) -> &[Cell] {
+        &self.moves
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    pub fn to_move(&self) -> Seat {
+        self.mover(self.moves.len())
+    }
+
+    /// Who makes the move with that index, from 0.
+    pub(crate) fn mover(&self, index: usize) -> Seat {
+        if index.is_multiple_of(2) { self.first } else { self.first.other() }
+    }
+
+    /// Whose mark is in a cell of this board.
+    pub(crate) fn mark(&self, cell: Cell) -> Option<Seat> {
+        self.marks[self.rules.index(cell)]
+    }
+
+    /// The marks, a slice per row.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &[Option<Seat>]> {
+        self.marks.chunks(self.rules.columns().into())
+    }
+
+    /// The free cells in reading order, or none once play has ended.
+    pub fn legal_moves(&self) -> impl Iterator<Item = Cell> {
+        self.rules.cells().filter(|&cell| self.outcome.is_none() && self.mark(cell).is_none())
+    }
+
+    /// Marks the cell for the side to move. A refused move changes nothing.
+    pub fn play(&mut self, cell: Cell) -> Result<(), IllegalMove> {
+        if self.outcome.is_some() {
+            return Err(IllegalMove::Finished);
+        }
+        self.rules.cell(cell.row().into(), cell.column().into()).ok_or(IllegalMove::OffBoard)?;
+        if let Some(owner) = self.mark(cell) {
+            return Err(IllegalMove::Occupied(owner));
+        }
+        let mover = self.to_move();
+        self.marks[self.rules.index(cell)] = Some(mover);
+        self.moves.push(cell);
+        if self.line_through(cell).is_some() {
+            self.outcome = Some(Outcome::Line(mover));
+        } else if self.moves.len() == self.marks.len() {
+            self.outcome = Some(Outcome::FullBoard);
+        }
+        Ok(())
+    }
+
+    /// Takes back every move after the first `kept`.
+    pub(crate) fn rewind(&mut self, kept: usize) {
+        for cell in self.moves.drain(kept.min(self.moves.len())..) {
+            self.marks[self.rules.index(cell)] = None;
+            self.outcome = None;
+        }
+    }
+
+    /// The whole winning run, in reading order.
+    pub(crate) fn winning_line(&self) -> Option<Vec<Cell>> {
+        let Some(Outcome::Line(_)) = self.outcome else { return None };
+        Some(self.line_through(*self.moves.last()?)?.collect())
+    }
+
+    fn line_through(&self, cell: Cell) -> Option<impl Iterator<Item = Cell>> {
+        DIRECTIONS.into_iter().find_map(|(down, right)| {
+            let start = self.run(cell, (-down, -right)).last()?;
+            let line = self.run(start, (down, right));
+            (line.clone().count() >= self.rules.win_length().into()).then_some(line)
+        })
+    }
+
+    /// `from` and the unbroken like marks that follow it in one direction.
+    fn run(&self, from: Cell, direction: (i64, i64)) -> impl Iterator<Item = Cell> + Clone {
+        let owner = self.mark(from);
+        successors(Some(from), move |&cell| self.rules.step(cell, direction).filter(|&next| self.mark(next) == owner))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,6 @@
+//! A game server for noughts and crosses.
+//!
+//! The product is the `noughts` binary and its HTTP API. The library exposes only what the binary
+//! and the benchmarks need.
+
+pub mod game;
