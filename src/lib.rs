@@ -3,4 +3,5 @@
 //! The product is the `noughts` binary and its HTTP API. The library exposes only what the binary
 //! and the benchmarks need.
 
+pub mod engine;
 pub mod game;

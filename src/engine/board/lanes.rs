@@ -1,0 +1,69 @@
+//! The marks as one word per player for each row, column and diagonal.
+
+use std::iter::from_fn;
+
+use super::shape::Stretch;
+use crate::engine::lines::DIRECTIONS;
+use crate::game::{Rules, Seat};
+
+pub(super) struct Lanes {
+    /// Bits that are off the board are set for both players.
+    marks: Vec<[u64; 2]>,
+    /// For each cell and direction, its lane and its place along it.
+    places: Vec<[(u8, u8); 4]>,
+    strides: [usize; 4],
+    /// How far a line through a cell can extend from it. Lanes are padded by as much.
+    reach: usize,
+}
+
+impl Lanes {
+    pub(super) fn new(rules: Rules) -> Lanes {
+        let (rows, columns) = (rules.rows(), rules.columns());
+        let per_direction = rows + columns;
+        let places_of = |row, column| {
+            let (falling, rising) = (row + columns - column, row + column);
+            [
+                (row, column),
+                (per_direction + column, row),
+                (2 * per_direction + falling, row),
+                (3 * per_direction + rising, row),
+            ]
+        };
+        let places: Vec<_> = rules.cells().map(|cell| places_of(cell.row() - 1, cell.column() - 1)).collect();
+        let reach = usize::from(rules.win_length()) - 1;
+        let mut marks = vec![[!0; 2]; 4 * usize::from(per_direction)];
+        for &(lane, place) in places.iter().flatten() {
+            marks[usize::from(lane)].iter_mut().for_each(|word| *word &= !(1 << (usize::from(place) + reach)));
+        }
+        let strides = DIRECTIONS.map(|(down, right)| (down * i64::from(columns) + right) as usize);
+        Lanes { marks, places, strides, reach }
+    }
+
+    /// Makes a mark, or takes it back.
+    pub(super) fn toggle(&mut self, cell: usize, seat: Seat) {
+        for (lane, place) in self.places[cell] {
+            self.marks[usize::from(lane)][seat.index()] ^= 1 << (usize::from(place) + self.reach);
+        }
+    }
+
+    pub(super) fn stretch(&self, cell: usize, direction: usize) -> Stretch {
+        let (lane, place) = self.places[cell][direction];
+        self.marks[usize::from(lane)].map(|word| word >> place & ((2 << (2 * self.reach)) - 1))
+    }
+
+    /// The free cells within reach of a cell in one direction.
+    pub(super) fn free_around(&self, cell: usize, direction: usize) -> impl Iterator<Item = usize> + use<> {
+        let [first, second] = self.stretch(cell, direction);
+        self.cells_of(cell, direction, !(first | second) & ((2 << (2 * self.reach)) - 1))
+    }
+
+    /// The cells that some bits of a cell's stretch stand for.
+    pub(super) fn cells_of(&self, cell: usize, direction: usize, mut bits: u64) -> impl Iterator<Item = usize> + use<> {
+        let (stride, reach) = (self.strides[direction], self.reach);
+        from_fn(move || {
+            let place = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+            Some(cell + place * stride - reach * stride)
+        })
+    }
+}

@@ -1,0 +1,85 @@
+use std::cmp::Ordering;
+
+use super::analysis::{MoveValue, Verdict};
+use crate::game::{Position, Rules};
+
+/// How much a caller needs to know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Goal {
+    /// Work may stop once the shortest win is found.
+    BestMove,
+    EveryMove,
+}
+
+impl Goal {
+    /// Whether only a move is wanted, and there is a win within `moves` or no choice left.
+    pub(super) fn is_met(self, findings: &[Finding], moves: u8) -> bool {
+        let playable = findings.iter().filter(|finding| finding.verdict != Verdict::Loss);
+        self == Goal::BestMove && (findings.iter().any(|finding| finding.wins_within(moves)) || playable.count() <= 1)
+    }
+}
+
+/// What has been proved so far about one legal move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Finding {
+    /// The cell's place in reading order.
+    pub(super) cell: usize,
+    pub(super) verdict: Verdict,
+    /// For a win or a loss, the winner needs at most this many moves after this one.
+    pub(super) within: u8,
+    /// Whether the winner also needs at least that many.
+    pub(super) measured: bool,
+}
+
+impl Finding {
+    /// A blank finding for each legal move, in reading order.
+    pub(super) fn blanks(position: &Position) -> Vec<Finding> {
+        let blank = |cell| Finding { cell, verdict: Verdict::Unknown, within: 0, measured: false };
+        position.legal_moves().map(|cell| blank(position.rules().index(cell))).collect()
+    }
+
+    pub(super) fn prove(&mut self, verdict: Verdict, within: u8, measured: bool) {
+        *self = Finding { cell: self.cell, verdict, within, measured };
+    }
+
+    /// Whether it is a win or a loss that may yet prove to be as short as `moves`.
+    pub(super) fn may_shorten_to(&self, moves: u8) -> bool {
+        matches!(self.verdict, Verdict::Win | Verdict::Loss) && !self.measured && self.within >= moves
+    }
+
+    pub(super) fn wins_within(&self, moves: u8) -> bool {
+        self.verdict == Verdict::Win && self.within <= moves
+    }
+
+    /// Better moves first, going by the bounds on their lengths.
+    pub(super) fn by_merit(&self, other: &Finding) -> Ordering {
+        rank(self.verdict, self.within.into()).cmp(&rank(other.verdict, other.within.into()))
+    }
+
+    /// Better moves first, going only by what is published: an unmeasured game counts as a long one.
+    pub(super) fn by_published_merit(&self, other: &Finding) -> Ordering {
+        let published = |finding: &Finding| rank(finding.verdict, finding.plies().unwrap_or(u16::MAX));
+        published(self).cmp(&published(other))
+    }
+
+    pub(super) fn publish(&self, rules: Rules) -> MoveValue {
+        MoveValue { cell: rules.cell_at(self.cell), verdict: self.verdict, plies: self.plies() }
+    }
+
+    fn plies(&self) -> Option<u16> {
+        match self.verdict {
+            Verdict::Win if self.measured => Some(2 * u16::from(self.within) + 1),
+            Verdict::Loss if self.measured => Some(2 * u16::from(self.within)),
+            _ => None,
+        }
+    }
+}
+
+fn rank(verdict: Verdict, length: u16) -> (u8, u16) {
+    match verdict {
+        Verdict::Win => (0, length),
+        Verdict::Draw => (1, 0),
+        Verdict::Unknown => (2, 0),
+        Verdict::Loss => (3, u16::MAX - length),
+    }
+}

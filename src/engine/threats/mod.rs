@@ -1,0 +1,76 @@
+//! Threat-sequence search: the wins and losses that can be proved on a board of any size.
+
+mod prover;
+
+use std::mem::replace;
+
+use self::prover::{Attack, COMPLETE_MOVES, Prover, Weapons};
+use super::analysis::Verdict;
+use super::board::Board;
+use super::budget::{Budget, Spent};
+use super::finding::{Finding, Goal};
+use super::tuning::{ALWAYS_SEEN_MOVES, LONGEST_ATTACK};
+use crate::game::Seat;
+
+/// Adds what threats prove to the findings. The shortest wins and losses are found even with no budget.
+pub(super) fn prove(
+    board: &mut Board,
+    mover: Seat,
+    findings: &mut [Finding],
+    goal: Goal,
+    budget: Budget,
+) -> Result<(), Spent> {
+    let mut rounds = Rounds { prover: Prover::new(board, budget), mover, findings, goal };
+    for finding in rounds.findings.iter_mut().filter(|finding| rounds.prover.completes_line(finding.cell, mover)) {
+        finding.prove(Verdict::Win, 0, true);
+    }
+    let budget = replace(&mut rounds.prover.budget, Budget::unlimited());
+    rounds.deepen(Weapons::All, 1, ALWAYS_SEEN_MOVES)?;
+    rounds.prover.budget = budget;
+    // Fours leave one reply each, so even long runs of them cost little.
+    rounds.deepen(Weapons::Fours, ALWAYS_SEEN_MOVES + 1, LONGEST_ATTACK)?;
+    rounds.deepen(Weapons::All, ALWAYS_SEEN_MOVES + 1, LONGEST_ATTACK)
+}
+
+struct Rounds<'a> {
+    prover: Prover<'a>,
+    mover: Seat,
+    findings: &'a mut [Finding],
+    goal: Goal,
+}
+
+impl Rounds<'_> {
+    /// Tries every move against attacks of each length in turn, so that the shortest is found first.
+    fn deepen(&mut self, weapons: Weapons, shortest: u8, longest: u8) -> Result<(), Spent> {
+        for moves in shortest..=longest {
+            if self.goal.is_met(self.findings, moves - 1) {
+                break;
+            }
+            self.prover.cut_short = false;
+            self.try_every_move(Attack { attacker: self.mover, moves, weapons })?;
+            let counter = Attack { attacker: self.mover.other(), moves, weapons };
+            // A mark never hurts its owner: what fails against a pass fails against any move.
+            if !self.goal.is_met(self.findings, LONGEST_ATTACK) && self.prover.succeeds(counter)? {
+                self.try_every_move(counter)?;
+            }
+            if !self.prover.cut_short && moves > COMPLETE_MOVES {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn try_every_move(&mut self, attack: Attack) -> Result<(), Spent> {
+        let verdict = if attack.attacker == self.mover { Verdict::Win } else { Verdict::Loss };
+        // The length is exact if the round before this one could miss nothing.
+        let measured = attack.weapons == Weapons::All && attack.moves <= COMPLETE_MOVES + 1;
+        for finding in self.findings.iter_mut() {
+            let is_open = finding.verdict == Verdict::Unknown
+                || (finding.verdict == verdict && finding.may_shorten_to(attack.moves));
+            if is_open && self.prover.succeeds_after(attack, finding.cell, self.mover)? {
+                finding.prove(verdict, attack.moves, measured);
+            }
+        }
+        Ok(())
+    }
+}
