@@ -17,11 +17,12 @@ fn hard_move(position: &Position, seed: u64) -> (u8, u8) {
     (cell.row(), cell.column())
 }
 
-/// A four in row 8 allows one in column 7, which allows an open four in row 12.
+/// A four in row 8 allows one in column 7, which allows an open four in row 12. The opponent has
+/// two fours in hand, which makes any win by threes longer.
 fn ladder_of_fours() -> Position {
     gomoku(
-        &[(8, 4), (8, 5), (8, 6), (10, 7), (11, 7), (12, 5), (12, 6)],
-        &[(8, 3), (7, 7), (1, 1), (1, 2), (1, 3), (15, 15), (1, 15)],
+        &[(8, 4), (8, 5), (8, 6), (10, 7), (11, 7), (12, 5), (12, 6), (1, 15)],
+        &[(8, 3), (7, 7), (1, 1), (1, 2), (1, 3), (15, 15), (15, 14), (15, 13)],
     )
 }
 
