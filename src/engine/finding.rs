@@ -42,9 +42,9 @@ impl Finding {
         *self = Finding { cell: self.cell, verdict, within, measured };
     }
 
-    /// Whether it is a win or a loss that may yet prove to be as short as `moves`.
-    pub(super) fn may_shorten_to(&self, moves: u8) -> bool {
-        matches!(self.verdict, Verdict::Win | Verdict::Loss) && !self.measured && self.within >= moves
+    /// Whether a proof of that win or loss within `moves` would be news.
+    pub(super) fn could_be(&self, verdict: Verdict, moves: u8) -> bool {
+        self.verdict == Verdict::Unknown || (self.verdict == verdict && !self.measured && self.within >= moves)
     }
 
     pub(super) fn wins_within(&self, moves: u8) -> bool {

@@ -6,7 +6,10 @@ use super::analysis::{Analysis, Verdict};
 use super::board::{Board, CellSet};
 use super::budget::Budget;
 use super::finding::{Finding, Goal};
-use super::tuning::{ALWAYS_SEEN_MOVES, Shares, shares};
+use super::tuning::{
+    ALWAYS_SEEN_MOVES, SOLVER_SHARE_OF_ANALYSIS, SOLVER_SHARE_OF_MOVE, THREATS_SHARE_BEFORE_SOLVER,
+    THREATS_SHARE_OF_ANALYSIS, THREATS_SHARE_OF_MOVE,
+};
 use super::{exact, potential, search, threats};
 use crate::game::Position;
 
@@ -30,12 +33,16 @@ pub(super) fn survey(position: &Position, goal: Goal, budget: &Budget) -> (Vec<F
         return (findings, None);
     }
     let solvable = exact::is_worth_trying(position);
-    let Shares { threats, solver } = shares(goal, solvable);
+    let (threats_share, solver_share) = match goal {
+        Goal::BestMove => (THREATS_SHARE_OF_MOVE, SOLVER_SHARE_OF_MOVE),
+        Goal::EveryMove => (THREATS_SHARE_OF_ANALYSIS, SOLVER_SHARE_OF_ANALYSIS),
+    };
+    let threats_share = if solvable { THREATS_SHARE_BEFORE_SOLVER } else { threats_share };
     let mut board = Board::new(position);
     potential::prove_draws(position, &mut findings);
-    _ = threats::prove(&mut board, position.to_move(), &mut findings, goal, budget.share(threats));
+    _ = threats::prove(&mut board, position.to_move(), &mut findings, goal, budget.share(threats_share));
     if solvable && !goal.is_met(&findings, ALWAYS_SEEN_MOVES + 1) {
-        _ = exact::solve(position, &mut findings, goal, budget.share(solver));
+        _ = exact::solve(position, &mut findings, goal, budget.share(solver_share));
     }
     (findings, Some(board))
 }

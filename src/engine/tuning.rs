@@ -2,15 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::finding::Goal;
-
 // Time and memory.
 
 /// Boards up to this size are solved without looking at the clock.
 pub(super) const ALWAYS_SOLVED_CELLS: usize = 16;
-/// With this few free cells the solver is tried on a board of any size. At most 36.
+/// With this few free cells the solver is tried on a board of any size.
 pub(super) const ENDGAME_FREE_CELLS: usize = 24;
-/// Wins and losses that take this many further moves are found without looking at the clock. At most 2.
+/// Wins and losses that take this many further moves are found without looking at the clock.
 pub(super) const ALWAYS_SEEN_MOVES: u8 = 2;
 /// The most moves that the threat search gives an attacker.
 pub(super) const LONGEST_ATTACK: u8 = 30;
@@ -21,22 +19,14 @@ pub(super) const TABLE_SLOTS: RangeInclusive<usize> = 16..=1 << 19;
 /// The memo of shapes grows sixteenfold with each step, and takes 512 KiB at five.
 pub(super) const MEMOISED_WIN_LENGTH: usize = 5;
 
-/// The percentage of the time then left that each prover may take. The search gets what remains.
-pub(super) struct Shares {
-    pub(super) threats: u32,
-    pub(super) solver: u32,
-}
+// Each stage may take this percentage of the time then left. The search gets what remains.
 
-pub(super) fn shares(goal: Goal, solvable: bool) -> Shares {
-    match (goal, solvable) {
-        (Goal::BestMove, false) => Shares { threats: 15, solver: 0 },
-        (Goal::BestMove, true) => Shares { threats: 10, solver: 75 },
-        (Goal::EveryMove, false) => Shares { threats: 60, solver: 0 },
-        (Goal::EveryMove, true) => Shares { threats: 10, solver: 95 },
-    }
-}
-
-/// The percentage that the search takes to choose between proved draws.
+pub(super) const THREATS_SHARE_OF_MOVE: u32 = 15;
+pub(super) const THREATS_SHARE_OF_ANALYSIS: u32 = 60;
+pub(super) const THREATS_SHARE_BEFORE_SOLVER: u32 = 4;
+pub(super) const SOLVER_SHARE_OF_MOVE: u32 = 80;
+pub(super) const SOLVER_SHARE_OF_ANALYSIS: u32 = 97;
+/// What the search takes when it only has to choose between proved draws.
 pub(super) const DRAWN_GAME_SHARE: u32 = 5;
 
 // Levels.
@@ -75,6 +65,8 @@ pub(super) fn late_move_reduction(depth: i32, rank: usize, is_threat: bool) -> i
 
 // Move ordering.
 
+/// How many times the solver's attacker values a line of its own above one that it blocks.
+pub(super) const SOLVER_ATTACK_BIAS: u32 = 2;
 pub(super) const BUILDING_PULL: i32 = 3;
 pub(super) const BLOCKING_PULL: i32 = 2;
 /// By `Shape`.

@@ -8,6 +8,8 @@ mod ordering;
 mod prospects;
 mod shape;
 mod tactics;
+#[cfg(test)]
+mod tests;
 mod threat;
 
 use fastrand::Rng;

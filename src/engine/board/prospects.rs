@@ -14,7 +14,6 @@ pub(super) struct Prospect {
     pub(super) pull: i16,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Prospects {
     cells: Vec<Prospect>,
     by_threat: [CellSet; Threat::COUNT],

@@ -4,12 +4,12 @@ use std::iter::from_fn;
 
 use super::MAX_CELLS;
 use crate::engine::potential::weight;
+use crate::engine::tuning::SOLVER_ATTACK_BIAS;
 
 /// What one player's live lines add up to.
 pub(super) struct Outlook {
-    pub(super) potential: u32,
     /// The weight of the lines through each cell.
-    pub(super) through: [u32; MAX_CELLS],
+    through: [u32; MAX_CELLS],
     /// The cells on any line.
     useful: u64,
     /// The cells that threaten to win at once.
@@ -22,12 +22,10 @@ pub(super) struct Outlook {
 
 impl Outlook {
     pub(super) fn of(lines: &[u64]) -> Outlook {
-        let mut outlook =
-            Outlook { potential: 0, through: [0; MAX_CELLS], useful: 0, forcing: 0, forks: 0, fork_stoppers: !0 };
+        let mut outlook = Outlook { through: [0; MAX_CELLS], useful: 0, forcing: 0, forks: 0, fork_stoppers: !0 };
         let mut in_two_pairs = 0;
         for &line in lines {
             let lacking = line.count_ones();
-            outlook.potential += weight(lacking);
             outlook.useful |= line;
             cells(line).for_each(|cell| outlook.through[cell] += weight(lacking));
             if lacking == 2 {
@@ -48,10 +46,6 @@ impl Outlook {
             self.fork_stoppers &= if threats.count_ones() == 2 { cell | threats } else { cell };
         }
     }
-
-    pub(super) fn heaviest(&self) -> u32 {
-        self.through.into_iter().fold(0, u32::max)
-    }
 }
 
 /// The moves that are neither idle nor lost to a fork. Neither player may be able to win at once.
@@ -68,8 +62,12 @@ pub(super) fn betters(lines: &[u64]) -> [u64; MAX_CELLS] {
     betters
 }
 
-pub(super) fn most_promising(choices: u64, mover: &Outlook, waiter: &Outlook) -> Option<usize> {
-    cells(choices).max_by_key(|&cell| mover.through[cell] + waiter.through[cell])
+/// Forcing moves come first, since they leave one reply. An attacker cares more to build than to block.
+pub(super) fn most_promising(choices: u64, mover: &Outlook, waiter: &Outlook, attacking: bool) -> Option<usize> {
+    let building = if attacking { SOLVER_ATTACK_BIAS } else { 1 };
+    let forcing = choices & mover.forcing;
+    cells(if forcing == 0 { choices } else { forcing })
+        .max_by_key(|&cell| building * mover.through[cell] + waiter.through[cell])
 }
 
 /// The cells that complete a line.
@@ -77,7 +75,7 @@ pub(super) fn winning_cells(lines: &[u64]) -> u64 {
     lines.iter().filter(|&&line| line & line.wrapping_sub(1) == 0).fold(0, |all, line| all | line)
 }
 
-fn cells(mut set: u64) -> impl Iterator<Item = usize> {
+pub(super) fn cells(mut set: u64) -> impl Iterator<Item = usize> {
     from_fn(move || {
         let cell = (set != 0).then(|| set.trailing_zeros() as usize)?;
         set &= set - 1;

@@ -1,5 +1,6 @@
 //! The exact solver, for positions with few enough free cells to fit a bitboard.
 
+mod blocking;
 mod choices;
 mod keys;
 mod solver;
@@ -15,6 +16,7 @@ use crate::game::{Position, Rules};
 
 /// The most free cells whose marks, as digits in base 3, fit a 64-bit key with room to spare.
 const MAX_CELLS: usize = 36;
+const _: () = assert!(ALWAYS_SOLVED_CELLS <= MAX_CELLS && ENDGAME_FREE_CELLS <= MAX_CELLS);
 
 /// Whether every position under these rules is solved exactly, in milliseconds, whatever the think time.
 pub(crate) fn is_small(rules: Rules) -> bool {
@@ -32,6 +34,10 @@ pub(super) fn solve(position: &Position, findings: &mut [Finding], goal: Goal, b
     let mut order: Vec<usize> = (0..findings.len()).collect();
     order.sort_by_cached_key(|&choice| Reverse(solver.promise(choice)));
     for choice in order {
+        // One win is enough here, since measuring tries the other moves for a shorter one.
+        if goal == Goal::BestMove && findings.iter().any(|finding| finding.verdict == Verdict::Win) {
+            break;
+        }
         if findings[choice].verdict == Verdict::Unknown {
             let verdict = verdict_of(&mut solver, choice)?;
             findings[choice].prove(verdict, UNHURRIED, false);
@@ -51,12 +57,18 @@ fn verdict_of(solver: &mut Solver, choice: usize) -> Result<Verdict, Spent> {
 
 /// Finds the lengths of the wins and losses, shortest first.
 fn measure(solver: &mut Solver, findings: &mut [Finding], goal: Goal) -> Result<(), Spent> {
-    let best = findings.iter().copied().min_by(Finding::by_merit).map(|best| best.verdict);
+    let Some(best) = findings.iter().copied().min_by(Finding::by_merit) else { return Ok(()) };
+    let verdicts = match goal {
+        Goal::EveryMove => &[Verdict::Win, Verdict::Loss][..],
+        Goal::BestMove if matches!(best.verdict, Verdict::Win | Verdict::Loss) => &[best.verdict],
+        Goal::BestMove => &[],
+    };
     for moves in 0..=UNHURRIED {
         for (choice, finding) in findings.iter_mut().enumerate() {
-            let wanted = goal == Goal::EveryMove || Some(finding.verdict) == best;
-            if wanted && finding.may_shorten_to(moves) && solver.leads_to(choice, finding.verdict, moves)? {
-                finding.prove(finding.verdict, moves, true);
+            for &verdict in verdicts {
+                if finding.could_be(verdict, moves) && solver.leads_to(choice, verdict, moves)? {
+                    finding.prove(verdict, moves, true);
+                }
             }
         }
         if goal == Goal::BestMove && findings.iter().any(|finding| finding.wins_within(moves)) {

@@ -5,12 +5,13 @@
 use std::ops::Range;
 
 use super::MAX_CELLS;
+use super::blocking::can_all_be_blocked;
 use super::choices::{Outlook, betters, most_promising, playable, winning_cells};
 use super::keys::Images;
 use crate::engine::analysis::Verdict;
 use crate::engine::budget::{Budget, Spent};
 use crate::engine::lines::for_each_live_line;
-use crate::engine::potential::{COMPLETE, weight};
+use crate::engine::potential::weight;
 use crate::engine::table::Table;
 use crate::game::Position;
 
@@ -20,6 +21,7 @@ pub(super) const UNHURRIED: u8 = MAX_CELLS as u8 / 2;
 pub(super) struct Solver {
     /// The live lines of every node from the root to the current one.
     lines: Vec<u64>,
+    scratch: Vec<u64>,
     root: Node,
     cell_images: Vec<Images>,
     table: Table<Bounds>,
@@ -35,6 +37,12 @@ struct Node {
     attacker_to_move: bool,
     /// The attacker must have won after this many more marks by both players.
     plies: u8,
+}
+
+impl Node {
+    fn attacker_lines(&self) -> Range<usize> {
+        if self.attacker_to_move { self.mover.clone() } else { self.waiter.clone() }
+    }
 }
 
 /// The attacker wins given `enough` plies or more, and does not given `too_few` or fewer.
@@ -56,7 +64,7 @@ impl Solver {
         });
         let root = Node { mover, waiter, images: Images::default(), attacker_to_move: true, plies: free.len() as u8 };
         let table = Table::new(free.len(), budget.expected_nodes());
-        Solver { lines, root, cell_images: Images::of_free_cells(position), table, budget }
+        Solver { lines, scratch: Vec::new(), root, cell_images: Images::of_free_cells(position), table, budget }
     }
 
     /// A guess at how good a root move is.
@@ -101,7 +109,7 @@ impl Solver {
 
     fn attacker_wins(&mut self, node: &Node) -> Result<bool, Spent> {
         self.budget.spend()?;
-        if if node.attacker_to_move { node.mover.is_empty() } else { node.waiter.is_empty() } {
+        if node.attacker_lines().is_empty() {
             return Ok(false);
         }
         if winning_cells(&self.lines[node.mover.clone()]) != 0 {
@@ -128,18 +136,19 @@ impl Solver {
     }
 
     fn search(&mut self, node: &Node) -> Result<bool, Spent> {
+        self.scratch.clear();
+        self.scratch.extend(&self.lines[node.attacker_lines()]);
+        if can_all_be_blocked(&mut self.scratch, node.attacker_to_move) {
+            return Ok(false);
+        }
         let mover = Outlook::of(&self.lines[node.mover.clone()]);
         if mover.forks != 0 {
             return Ok(node.attacker_to_move);
         }
         let waiter = Outlook::of(&self.lines[node.waiter.clone()]);
-        let potential = if node.attacker_to_move { mover.potential + mover.heaviest() } else { waiter.potential };
-        if potential < COMPLETE {
-            return Ok(false);
-        }
         let betters = betters(&self.lines[node.mover.start..node.waiter.end]);
         let (mut untried, mut failed) = (playable(&mover, &waiter), 0);
-        while let Some(cell) = most_promising(untried, &mover, &waiter) {
+        while let Some(cell) = most_promising(untried, &mover, &waiter, node.attacker_to_move) {
             if betters[cell] & failed == 0 && self.attacker_wins_after(node, cell)? == node.attacker_to_move {
                 return Ok(node.attacker_to_move);
             }

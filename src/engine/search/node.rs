@@ -4,7 +4,7 @@ use super::score::{DECISIVE, INFINITE, is_decisive, seen_from, win_at};
 use crate::engine::board::{Board, Threat, Urgency};
 use crate::engine::budget::{Budget, Spent};
 use crate::engine::table::Table;
-use crate::engine::tuning::*;
+use crate::engine::tuning::{FUTILITY_MARGIN, MOST_DEFENCES, PARRY_COST, PLY, late_move_reduction, moves_searched};
 use crate::game::Seat;
 
 pub(super) struct Searcher<'a> {

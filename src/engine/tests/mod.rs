@@ -19,11 +19,11 @@ fn no_time(seed: u64) -> Limits {
     Limits { think: Duration::ZERO, seed }
 }
 
-fn empty(rows: i64, columns: i64, win_length: i64) -> Position {
+pub(super) fn empty(rows: i64, columns: i64, win_length: i64) -> Position {
     Position::new(Rules::new(rows, columns, Some(win_length)).unwrap(), Seat::One)
 }
 
-fn after(position: &Position, cell: Cell) -> Position {
+pub(super) fn after(position: &Position, cell: Cell) -> Position {
     let mut next = position.clone();
     next.play(cell).unwrap();
     next
@@ -35,7 +35,7 @@ fn played(start: Position, moves: &[(i64, i64)]) -> Position {
 }
 
 /// Adds up to `marks` random moves that do not end the game. Either seat may have started.
-fn random_position(rules: Rules, marks: usize, rng: &mut Rng) -> Position {
+pub(super) fn random_position(rules: Rules, marks: usize, rng: &mut Rng) -> Position {
     let mut position = Position::new(rules, Seat::BOTH[rng.usize(..2)]);
     for _ in 0..marks {
         let mut moves: Vec<Cell> = position.legal_moves().collect();

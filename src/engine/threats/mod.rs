@@ -6,11 +6,13 @@ use std::mem::replace;
 
 use self::prover::{Attack, COMPLETE_MOVES, Prover, Weapons};
 use super::analysis::Verdict;
-use super::board::Board;
+use super::board::{Board, Threat};
 use super::budget::{Budget, Spent};
 use super::finding::{Finding, Goal};
 use super::tuning::{ALWAYS_SEEN_MOVES, LONGEST_ATTACK};
 use crate::game::Seat;
+
+const _: () = assert!(ALWAYS_SEEN_MOVES < COMPLETE_MOVES);
 
 /// Adds what threats prove to the findings. The shortest wins and losses are found even with no budget.
 pub(super) fn prove(
@@ -20,10 +22,10 @@ pub(super) fn prove(
     goal: Goal,
     budget: Budget,
 ) -> Result<(), Spent> {
-    let mut rounds = Rounds { prover: Prover::new(board, budget), mover, findings, goal };
-    for finding in rounds.findings.iter_mut().filter(|finding| rounds.prover.completes_line(finding.cell, mover)) {
+    for finding in findings.iter_mut().filter(|finding| board.threat(finding.cell, mover) == Threat::Five) {
         finding.prove(Verdict::Win, 0, true);
     }
+    let mut rounds = Rounds { prover: Prover::new(board, budget), mover, findings, goal };
     let budget = replace(&mut rounds.prover.budget, Budget::unlimited());
     rounds.deepen(Weapons::All, 1, ALWAYS_SEEN_MOVES)?;
     rounds.prover.budget = budget;
@@ -65,9 +67,9 @@ impl Rounds<'_> {
         // The length is exact if the round before this one could miss nothing.
         let measured = attack.weapons == Weapons::All && attack.moves <= COMPLETE_MOVES + 1;
         for finding in self.findings.iter_mut() {
-            let is_open = finding.verdict == Verdict::Unknown
-                || (finding.verdict == verdict && finding.may_shorten_to(attack.moves));
-            if is_open && self.prover.succeeds_after(attack, finding.cell, self.mover)? {
+            if finding.could_be(verdict, attack.moves)
+                && self.prover.succeeds_after(attack, finding.cell, self.mover)?
+            {
                 finding.prove(verdict, attack.moves, measured);
             }
         }

@@ -2,7 +2,7 @@
 //!
 //! The attacker's moves are pruned but the defender's never are, so a win is a proof and a failure is not.
 
-use crate::engine::board::{Board, CellSet, Threat, Urgency};
+use crate::engine::board::{Board, CellSet, Urgency};
 use crate::engine::budget::{Budget, Spent};
 use crate::engine::table::Table;
 use crate::game::Seat;
@@ -123,9 +123,5 @@ impl Prover<'_> {
         }
         self.stack.truncate(start);
         Ok(found)
-    }
-
-    pub(super) fn completes_line(&self, cell: usize, seat: Seat) -> bool {
-        self.board.threat(cell, seat) == Threat::Five
     }
 }
