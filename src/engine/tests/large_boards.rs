@@ -79,6 +79,11 @@ fn an_open_four_is_a_proved_loss() {
 }
 
 #[test]
+fn a_win_that_starts_without_a_threat_is_proved() {
+    assert_eq!(analyse_within(&empty(7, 7, 4), 500_000).verdict(), Verdict::Win);
+}
+
+#[test]
 fn the_largest_board_is_won_with_three_and_drawn_with_nineteen() {
     let three = analyse_within(&empty(19, 19, 3), NODES);
     assert_eq!((three.verdict(), three.plies()), (Verdict::Win, Some(5)));

@@ -31,7 +31,8 @@ pub(super) fn prove(
     rounds.prover.budget = budget;
     // Fours leave one reply each, so even long runs of them cost little.
     rounds.deepen(Weapons::Fours, ALWAYS_SEEN_MOVES + 1, LONGEST_ATTACK)?;
-    rounds.deepen(Weapons::All, ALWAYS_SEEN_MOVES + 1, LONGEST_ATTACK)
+    rounds.deepen(Weapons::All, ALWAYS_SEEN_MOVES + 1, LONGEST_ATTACK)?;
+    if goal == Goal::EveryMove { rounds.try_quiet_moves() } else { Ok(()) }
 }
 
 struct Rounds<'a> {
@@ -62,15 +63,30 @@ impl Rounds<'_> {
         Ok(())
     }
 
+    /// Looks for wins that start without a threat. Each costs a proof for every reply, so these come last.
+    fn try_quiet_moves(&mut self) -> Result<(), Spent> {
+        for moves in COMPLETE_MOVES..=LONGEST_ATTACK {
+            self.prover.cut_short = false;
+            let attack = Attack { attacker: self.mover, moves, weapons: Weapons::All };
+            for finding in self.findings.iter_mut().filter(|finding| finding.verdict == Verdict::Unknown) {
+                if self.prover.succeeds_after_quiet(attack, finding.cell)? {
+                    finding.prove(Verdict::Win, moves, attack.is_exact_if_first_to_succeed());
+                }
+            }
+            if !self.prover.cut_short {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     fn try_every_move(&mut self, attack: Attack) -> Result<(), Spent> {
         let verdict = if attack.attacker == self.mover { Verdict::Win } else { Verdict::Loss };
-        // The length is exact if the round before this one could miss nothing.
-        let measured = attack.weapons == Weapons::All && attack.moves <= COMPLETE_MOVES + 1;
         for finding in self.findings.iter_mut() {
             if finding.could_be(verdict, attack.moves)
                 && self.prover.succeeds_after(attack, finding.cell, self.mover)?
             {
-                finding.prove(verdict, attack.moves, measured);
+                finding.prove(verdict, attack.moves, attack.is_exact_if_first_to_succeed());
             }
         }
         Ok(())

@@ -25,6 +25,13 @@ pub(super) struct Attack {
     pub(super) weapons: Weapons,
 }
 
+impl Attack {
+    /// Whether the attack one move shorter could miss nothing.
+    pub(super) fn is_exact_if_first_to_succeed(self) -> bool {
+        self.weapons == Weapons::All && self.moves <= COMPLETE_MOVES + 1
+    }
+}
+
 pub(super) struct Prover<'a> {
     board: &'a mut Board,
     /// The most moves that have failed. Wins are not kept, so a clash of hashes cannot invent one.
@@ -48,6 +55,17 @@ impl Prover<'_> {
         let succeeds = if mover == attack.attacker { self.survives_defence(attack) } else { self.succeeds(attack) };
         self.board.undo(played);
         succeeds
+    }
+
+    /// Whether the attack succeeds after a move of the attacker that threatens nothing, whatever the reply.
+    pub(super) fn succeeds_after_quiet(&mut self, attack: Attack, cell: usize) -> Result<bool, Spent> {
+        self.budget.spend()?;
+        let played = self.board.play(cell, attack.attacker);
+        let (defender, replies) = (attack.attacker.other(), self.board.free());
+        let is_quiet = self.board.urgency(defender) == Urgency::Calm && !replies.is_empty();
+        let escapes = if is_quiet { self.has_good_move(attack, replies, defender) } else { Ok(true) };
+        self.board.undo(played);
+        Ok(!escapes?)
     }
 
     /// Whether the attack succeeds with the attacker to move.
