@@ -1,11 +1,33 @@
 //! The rules and a game's life, as pure values. Nothing here reads a clock or draws a random number.
 
+mod actions;
+mod drawing;
 mod level;
+mod moment;
+mod offer;
+mod play;
+mod player;
 mod position;
+mod refusal;
 mod rules;
 mod seat;
+mod setup;
+mod state;
+mod text;
+mod word;
 
 pub use level::Level;
 pub use position::{IllegalMove, Outcome, Position};
 pub use rules::{Cell, InvalidRules, Rules};
 pub use seat::Seat;
+
+pub(crate) use actions::{Action, Effect};
+pub(crate) use moment::Moment;
+pub(crate) use offer::{Offer, OfferKind, Offers};
+pub(crate) use play::{Move, Target};
+pub(crate) use player::{Applicant, Player, PlayerHint};
+pub(crate) use refusal::Refusal;
+pub(crate) use setup::{InvalidSetup, Setup, TURN_SECONDS};
+pub(crate) use state::{Access, EndReason, Game, Parts, Status, Stoppage};
+pub(crate) use text::{Name, Symbol, is_unprintable};
+pub(crate) use word::Word;

@@ -1,0 +1,169 @@
+//! What a game is, and what can be read from it.
+
+use super::{Level, Moment, Offers, Outcome, Player, Position, Seat, TURN_SECONDS, Word};
+
+/// A game that the rules could have reached. `setup`, `play` and `actions` make and change it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Game(pub(super) Parts);
+
+/// A game's contents, unchecked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Parts {
+    pub position: Position,
+    pub access: Access,
+    pub host: Player,
+    pub guest: Option<Player>,
+    pub turn_seconds: Option<u32>,
+    pub deadline: Option<Moment>,
+    pub stoppage: Option<Stoppage>,
+    pub offers: Offers,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    Link,
+    Private,
+    Public,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Waiting,
+    InProgress,
+    Won,
+    Draw,
+}
+
+/// An end that the board does not show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stoppage {
+    Resignation { loser: Seat },
+    Timeout,
+    Agreement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EndReason {
+    Line,
+    FullBoard,
+    Resignation,
+    Timeout,
+    Agreement,
+}
+
+impl Word for Access {
+    const WORDS: &[(Self, &str)] = &[(Self::Link, "link"), (Self::Private, "private"), (Self::Public, "public")];
+}
+
+impl Word for Status {
+    const WORDS: &[(Self, &str)] =
+        &[(Self::Waiting, "waiting"), (Self::InProgress, "in_progress"), (Self::Won, "won"), (Self::Draw, "draw")];
+}
+
+impl Word for EndReason {
+    const WORDS: &[(Self, &str)] = &[
+        (Self::Line, "line"),
+        (Self::FullBoard, "full_board"),
+        (Self::Resignation, "resignation"),
+        (Self::Timeout, "timeout"),
+        (Self::Agreement, "agreement"),
+    ];
+}
+
+impl Game {
+    /// Rebuilds a stored game, or says which of its parts contradict each other.
+    pub fn restore(parts: Parts) -> Result<Game, &'static str> {
+        let game = Game(parts);
+        let Parts { position, host, guest, turn_seconds, deadline, stoppage, .. } = game.parts();
+        if guest.is_none() && (!position.moves().is_empty() || stoppage.is_some()) {
+            Err("it was played without a second player")
+        } else if guest.as_ref().is_some_and(|guest| guest.symbol == host.symbol) {
+            Err("both players have one symbol")
+        } else if host.computer.is_some() && guest.as_ref().is_none_or(|guest| guest.computer.is_some()) {
+            Err("no person plays in it")
+        } else if position.outcome().is_some() && stoppage.is_some() {
+            Err("it ended twice")
+        } else if turn_seconds.is_some_and(|seconds| !TURN_SECONDS.contains(&seconds.into())) {
+            Err("its time limit is out of range")
+        } else if deadline.is_some() != (turn_seconds.is_some() && game.status() == Status::InProgress) {
+            Err("its deadline does not fit its state")
+        } else if game.computer_to_move().is_some() {
+            Err("it was left on the computer's turn")
+        } else {
+            Ok(game)
+        }
+    }
+
+    pub fn parts(&self) -> &Parts {
+        &self.0
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.0.position
+    }
+
+    pub fn access(&self) -> Access {
+        self.0.access
+    }
+
+    pub fn deadline(&self) -> Option<Moment> {
+        self.0.deadline
+    }
+
+    pub fn player(&self, seat: Seat) -> Option<&Player> {
+        match seat {
+            Seat::One => Some(&self.0.host),
+            Seat::Two => self.0.guest.as_ref(),
+        }
+    }
+
+    /// The player in a seat that has moved, won, or is to move: such a seat is always filled.
+    pub fn seated(&self, seat: Seat) -> &Player {
+        self.player(seat).expect("play starts with both seats filled")
+    }
+
+    pub fn players(&self) -> impl Iterator<Item = (Seat, &Player)> + Clone {
+        Seat::BOTH.into_iter().filter_map(|seat| Some((seat, self.player(seat)?)))
+    }
+
+    /// The seats that people hold.
+    pub fn people(&self) -> impl Iterator<Item = Seat> {
+        self.players().filter(|(_, player)| player.computer.is_none()).map(|(seat, _)| seat)
+    }
+
+    pub fn status(&self) -> Status {
+        match self.ending() {
+            Some((_, Some(_))) => Status::Won,
+            Some((_, None)) => Status::Draw,
+            None if self.0.guest.is_none() => Status::Waiting,
+            None => Status::InProgress,
+        }
+    }
+
+    pub fn turn(&self) -> Option<Seat> {
+        (self.status() == Status::InProgress).then(|| self.0.position.to_move())
+    }
+
+    pub fn computer_to_move(&self) -> Option<Level> {
+        self.seated(self.turn()?).computer
+    }
+
+    pub fn winner(&self) -> Option<Seat> {
+        self.ending()?.1
+    }
+
+    pub fn end_reason(&self) -> Option<EndReason> {
+        Some(self.ending()?.0)
+    }
+
+    fn ending(&self) -> Option<(EndReason, Option<Seat>)> {
+        Some(match (self.0.position.outcome(), self.0.stoppage) {
+            (Some(Outcome::Line(winner)), _) => (EndReason::Line, Some(winner)),
+            (Some(Outcome::FullBoard), _) => (EndReason::FullBoard, None),
+            (None, Some(Stoppage::Resignation { loser })) => (EndReason::Resignation, Some(loser.other())),
+            (None, Some(Stoppage::Timeout)) => (EndReason::Timeout, Some(self.0.position.to_move().other())),
+            (None, Some(Stoppage::Agreement)) => (EndReason::Agreement, None),
+            (None, None) => return None,
+        })
+    }
+}
