@@ -5,3 +5,5 @@
 
 pub mod engine;
 pub mod game;
+mod metrics;
+mod store;

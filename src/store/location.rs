@@ -1,0 +1,65 @@
+//! Which store a database URL names.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::memory::MemoryStore;
+use super::postgres::{Address, PostgresStore};
+use super::sqlite::{self, SqliteStore};
+use super::{OpenError, Store};
+use crate::metrics::Metrics;
+
+pub enum Location {
+    Memory,
+    Sqlite(PathBuf),
+    Postgres(Box<Address>),
+}
+
+impl Location {
+    /// An error never quotes the URL, which may hold a password.
+    pub fn parse(url: &str) -> Result<Location, OpenError> {
+        let invalid = |advice: &str| OpenError(format!("invalid --database-url (NOUGHTS_DATABASE_URL): {advice}"));
+        match url.split_once(':') {
+            None if url == "memory" => Ok(Location::Memory),
+            Some(("postgres" | "postgresql", _)) => {
+                Ok(Location::Postgres(Address::parse(url).map_err(invalid)?.into()))
+            }
+            Some(("sqlite", rest)) => match rest.strip_prefix("//").unwrap_or(rest) {
+                "" => Err(invalid("name the file, as in sqlite://noughts.db")),
+                ":memory:" => Err(invalid("for games without a file, use: memory")),
+                path if path.contains('?') => Err(invalid("a sqlite:// URL takes a path and no ?options")),
+                path => Ok(Location::Sqlite(std::path::absolute(path).unwrap_or_else(|_| path.into()))),
+            },
+            _ => Err(invalid("use sqlite://PATH, postgres://USER:PASSWORD@HOST/DATABASE, or memory")),
+        }
+    }
+
+    /// Creates or migrates the schema. `memory_games` bounds the `memory` store only.
+    pub async fn open(&self, memory_games: usize, metrics: Arc<Metrics>) -> Result<Box<dyn Store>, OpenError> {
+        Ok(match self {
+            Location::Memory => Box::new(MemoryStore::new(memory_games, metrics.games_in_memory.clone())),
+            Location::Sqlite(path) => Box::new(SqliteStore::open(path, metrics)?),
+            Location::Postgres(address) => Box::new(PostgresStore::open(address, metrics).await?),
+        })
+    }
+
+    /// Copies a SQLite database, which may be in use, to a new file.
+    pub fn back_up(&self, copy: &Path) -> Result<(), OpenError> {
+        match self {
+            Location::Sqlite(path) => sqlite::back_up(path, copy),
+            Location::Memory => Err(OpenError("games in memory cannot be backed up; use sqlite://PATH".into())),
+            Location::Postgres(_) => Err(OpenError("backup copies SQLite only; for PostgreSQL use pg_dump".into())),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Location::Memory => out.write_str("memory"),
+            Location::Sqlite(path) => write!(out, "sqlite://{}", path.display()),
+            Location::Postgres(address) => address.fmt(out),
+        }
+    }
+}

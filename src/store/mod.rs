@@ -1,0 +1,22 @@
+//! Where games are kept: one trait, with memory, SQLite and PostgreSQL behind it.
+
+mod contract;
+mod digest;
+mod document;
+mod listing;
+mod location;
+mod memory;
+mod postgres;
+mod queue;
+mod record;
+mod row;
+mod sqlite;
+
+pub use contract::{Change, OpenError, Residence, Saved, Store, StoreError, Write};
+pub use digest::{KeyHash, TokenHash};
+pub use listing::{Cursor, Listing, Section, Shelf};
+pub use location::Location;
+pub use record::{Receipt, Record, Secrets, ShortId};
+
+#[cfg(test)]
+pub mod tests;
