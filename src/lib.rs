@@ -7,3 +7,4 @@ pub mod engine;
 pub mod game;
 mod metrics;
 mod store;
+mod service;
