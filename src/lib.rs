@@ -1,10 +1,17 @@
-//! A game server for noughts and crosses.
+//! A game server for noughts and crosses, from 3×3 to 19×19.
 //!
-//! The product is the `noughts` binary and its HTTP API. The library exposes only what the binary
-//! and the benchmarks need.
+//! This library exists for the `noughts` binary and its benchmarks. Programs should use the HTTP API.
 
 pub mod engine;
 pub mod game;
+
+mod api;
+mod cli;
 mod metrics;
-mod store;
+mod server;
 mod service;
+mod store;
+mod terminal;
+mod web;
+
+pub use cli::run;

@@ -1,0 +1,58 @@
+//! The one mapping from the service's errors to problems.
+
+use super::{Code, Problem};
+use crate::game::{InvalidSetup, Refusal};
+use crate::service::Error;
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Problem {
+        let detail = error.to_string();
+        let code = match error {
+            Error::Refused(refusal) => return refused(&refusal, detail),
+            Error::InvalidSetup(invalid) => return Problem::invalid(setup_pointer(&invalid), detail),
+            Error::NoSuchPly(_) => return Problem::invalid("ply", detail),
+            Error::KeyReused => return Problem::new(Code::IdempotencyKeyReused, detail).at("Idempotency-Key"),
+            Error::Internal(cause) => return Problem::internal(cause),
+            Error::NotFound => Code::GameNotFound,
+            Error::TokenRequired | Error::AdminKeyRequired => Code::TokenRequired,
+            Error::InvalidToken | Error::InvalidAdminKey => Code::InvalidToken,
+            Error::SharedGame => Code::Forbidden,
+            Error::VersionMismatch(_) => Code::VersionMismatch,
+            Error::NothingToAnalyse => Code::GameOver,
+            Error::GameBusy | Error::EngineBusy | Error::Stopping => Code::Busy,
+            Error::AtCapacity => Code::AtCapacity,
+            Error::StorageUnavailable => Code::StorageUnavailable,
+        };
+        Problem::new(code, detail)
+    }
+}
+
+fn refused(refusal: &Refusal, detail: String) -> Problem {
+    let code = match refusal {
+        Refusal::UnknownPlayer | Refusal::AmbiguousPlayer => return Problem::invalid("/player", detail),
+        Refusal::RowOffBoard(_) => return Problem::new(Code::OffBoard, detail).at("/row"),
+        Refusal::ColumnOffBoard(_) => return Problem::new(Code::OffBoard, detail).at("/column"),
+        Refusal::CellOffBoard(_) => return Problem::new(Code::OffBoard, detail).at("/cell"),
+        Refusal::CellOccupied { .. } => Code::CellOccupied,
+        Refusal::NotYourTurn(_) => Code::NotYourTurn,
+        Refusal::Over => Code::GameOver,
+        Refusal::NotStarted => Code::GameNotStarted,
+        Refusal::NotOver => Code::GameNotOver,
+        Refusal::Full => Code::GameFull,
+        Refusal::SymbolTaken(_) => Code::SymbolTaken,
+        Refusal::NothingToUndo(_) => Code::NothingToUndo,
+        Refusal::ComputerDeclines | Refusal::OfferRepeated(_) => Code::OfferDeclined,
+        Refusal::ComputersSeat(_) | Refusal::OthersSeat(_) => Code::Forbidden,
+    };
+    Problem::new(code, detail)
+}
+
+fn setup_pointer(invalid: &InvalidSetup) -> String {
+    match invalid {
+        InvalidSetup::SameSymbols => "/players/1/symbol".into(),
+        InvalidSetup::TwoComputers => "/players/1/computer".into(),
+        InvalidSetup::LoneComputer => "/players/0/computer".into(),
+        InvalidSetup::MovesNotAllowed => "/moves".into(),
+        InvalidSetup::Move { index, .. } => format!("/moves/{index}"),
+    }
+}

@@ -1,0 +1,83 @@
+use compact_str::CompactString;
+
+/// A parsed body. Unlike `serde_json::Value`, it keeps a repeated name, so that it can be refused.
+#[derive(Debug, PartialEq)]
+pub enum Value {
+    Null,
+    Boolean,
+    /// Saturated, so that a huge number is simply out of range.
+    Integer(i64),
+    Fraction,
+    Text(CompactString),
+    List(Vec<Value>),
+    Object(Vec<(CompactString, Value)>),
+}
+
+impl Value {
+    /// Takes `2`, `2.0` and `"2"` alike.
+    pub fn integer(&self) -> Option<i64> {
+        match self {
+            Value::Integer(integer) => Some(*integer),
+            Value::Text(text) => parse_integer(text),
+            _ => None,
+        }
+    }
+
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Value::Null => "null",
+            Value::Boolean => "true or false",
+            Value::Integer(_) => "a number",
+            Value::Fraction => "a fraction",
+            Value::Text(_) => "text",
+            Value::List(_) => "a list",
+            Value::Object(_) => "an object",
+        }
+    }
+
+    /// The same bytes for valid bodies that differ only in spacing, order or nulls. Stored hashes depend on them.
+    pub fn canonical(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(64);
+        self.write_canonical(&mut bytes);
+        bytes
+    }
+
+    fn write_canonical(&self, out: &mut Vec<u8>) {
+        fn write_text(out: &mut Vec<u8>, text: &str) {
+            out.push(b'"');
+            out.extend((text.len() as u32).to_be_bytes());
+            out.extend(text.as_bytes());
+        }
+        match self {
+            Value::Null | Value::Boolean | Value::Fraction => out.push(b'?'),
+            Value::Integer(integer) => write_text(out, &integer.to_string()),
+            Value::Text(text) => write_text(out, text),
+            Value::List(items) => {
+                out.push(b'[');
+                items.iter().for_each(|item| item.write_canonical(out));
+                out.push(b']');
+            }
+            Value::Object(entries) => {
+                let mut entries: Vec<_> = entries.iter().filter(|(_, value)| *value != Value::Null).collect();
+                entries.sort_by_key(|(name, _)| name);
+                out.push(b'{');
+                for (name, value) in entries {
+                    write_text(out, name);
+                    value.write_canonical(out);
+                }
+                out.push(b'}');
+            }
+        }
+    }
+}
+
+/// Digits, with any sign, padding or `.0`.
+pub fn parse_integer(text: &str) -> Option<i64> {
+    let text = text.trim();
+    let (whole, zeros) = text.split_once('.').unwrap_or((text, "0"));
+    let digits = whole.strip_prefix(['+', '-']).unwrap_or(whole);
+    let is_run_of = |run: &str, test: fn(u8) -> bool| !run.is_empty() && run.bytes().all(test);
+    let saturated = if whole.starts_with('-') { i64::MIN } else { i64::MAX };
+    (is_run_of(digits, |byte| byte.is_ascii_digit()) && is_run_of(zeros, |byte| byte == b'0'))
+        .then(|| whole.parse().unwrap_or(saturated))
+}

@@ -1,0 +1,77 @@
+//! The OpenAPI document, generated from the handlers.
+
+mod conventions;
+pub mod words;
+
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+use utoipa::OpenApi;
+use uuid::uuid;
+
+use super::problem::ProblemBody;
+use super::routes;
+use super::view::GameView;
+use crate::game::{Access, Applicant, Game, Moment, Move, Name, Rules, Seat, Setup, Symbol, Target};
+use crate::service::Record;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(description = include_str!("introduction.md")),
+    components(schemas(ProblemBody)),
+    tags(
+        (name = "games", description = "Create, join, list and remove games"),
+        (name = "play", description = "Moves and offers"),
+        (name = "watch", description = "Read, follow and analyse a game"),
+        (name = "probes", description = "For orchestrators and load balancers"),
+        (name = "server", description = "Metrics and pages"),
+    ),
+)]
+struct Outline;
+
+pub fn document() -> &'static str {
+    static DOCUMENT: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", build()));
+    &DOCUMENT
+}
+
+fn build() -> Value {
+    let mut outline = Outline::openapi().merge_from(routes::all().into_openapi());
+    outline.info.license = None;
+    let mut document = json!(outline);
+    let bearer = |description| json!({"type": "http", "scheme": "bearer", "description": description});
+    document["components"]["securitySchemes"] = json!({
+        "seatToken": bearer("From `tokens`, when creating or joining a `private` or `public` game."),
+        "adminKey": bearer("The operator's `NOUGHTS_ADMIN_KEY`. It can list and remove games, but not play."),
+    });
+    document["components"]["schemas"]["GameSummary"] = summary_of(document["components"]["schemas"]["Game"].clone());
+    conventions::apply(&mut document);
+    document
+}
+
+fn summary_of(mut game: Value) -> Value {
+    let is_kept = |name: &str| !["board", "moves", "tokens"].contains(&name);
+    for fields in ["/properties", "/examples/0"] {
+        game.pointer_mut(fields).and_then(Value::as_object_mut).expect("an object").retain(|name, _| is_kept(name));
+    }
+    game["required"].as_array_mut().expect("a list").retain(|name| name.as_str().is_some_and(is_kept));
+    game["description"] = json!("A game without its `board` and `moves`.");
+    game
+}
+
+/// Played by the real rules, so that it cannot fall out of date.
+pub fn example_game() -> Value {
+    let player =
+        |name, symbol| Applicant { name: Name::new(name).ok(), symbol: Symbol::new(symbol).ok(), computer: None };
+    let setup = Setup {
+        rules: Rules::new(3, 3, None).expect("the classic board"),
+        first: Seat::One,
+        access: Access::Link,
+        host: player("Adam", "x"),
+        guest: Some(player("Ali", "o")),
+        turn_seconds: None,
+        moves: [1, 5].map(|cell| Move { target: Target::Numbered(cell), player: None }).into(),
+    };
+    let now = Moment(1_798_189_200_000_000);
+    let record = Record::new(Game::new(setup, now).expect("a legal game"), now);
+    json!(GameView::of(&Record { id: uuid!("0b9e3c1e-7a55-4f0e-9a3b-5d1c2e8f6a41"), version: 3, ..record }))
+}

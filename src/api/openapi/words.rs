@@ -1,0 +1,31 @@
+//! Schemas for the fields that hold one of a few words.
+
+use utoipa::openapi::{Object, RefOr, Schema, Type};
+use utoipa::{PartialSchema, ToSchema};
+
+use crate::api::Code;
+use crate::game::{self, Word};
+
+macro_rules! word_schemas {
+    ($($name:ident = $words:expr, $description:literal;)*) => {$(
+        pub enum $name {}
+
+        impl PartialSchema for $name {
+            fn schema() -> RefOr<Schema> {
+                Object::builder().schema_type(Type::String).enum_values(Some($words)).description(Some($description)).into()
+            }
+        }
+
+        impl ToSchema for $name {}
+    )*};
+}
+
+word_schemas! {
+    Status = game::Status::words(), "A game's state. No more values will be added.";
+    Level = game::Level::words(), "How well the computer plays.";
+    Access = game::Access::words(),
+        "`link`: anyone with the id plays either side. `private`: each seat has a token. `public`: and the game is listed.";
+    EndReason = game::EndReason::words(), "Why a game ended. Later releases may add values.";
+    OfferKind = game::OfferKind::words(), "What is offered. Later releases may add values.";
+    ErrorCode = Code::ALL.iter().map(|code| code.name()), "The stable name of an error. Later releases may add values.";
+}

@@ -1,0 +1,59 @@
+//! A game as SVG. It is styled by attributes alone, so its policy can forbid everything.
+
+use std::fmt::Write;
+
+use crate::game::{Cell, Game, Seat};
+
+const CELL: u32 = 60;
+const MARGIN: u32 = 12;
+/// A large board is scaled down to about this many pixels.
+const LONGEST_SIDE: u32 = 640;
+
+pub fn draw(game: &Game) -> String {
+    let position = game.position();
+    let rules = position.rules();
+    let (width, height) = (edge(rules.columns()) + MARGIN, edge(rules.rows()) + MARGIN);
+    let scale = (f64::from(LONGEST_SIDE) / f64::from(width.max(height))).min(1.5);
+    let (shown_width, shown_height) = (f64::from(width) * scale, f64::from(height) * scale);
+    let mut svg = format!(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {width} {height}" width="{shown_width:.0}" height="{shown_height:.0}">
+<title>{}</title>
+<rect width="{width}" height="{height}" rx="10" fill="#fbfaf7"/>
+"##,
+        escape(&game.describe())
+    );
+    for cell in position.winning_line().unwrap_or_default() {
+        highlight(&mut svg, cell, r##"class="winning-line" fill="#c9efd2""##);
+    }
+    if let Some(&last) = position.moves().last() {
+        highlight(&mut svg, last, r##"class="last-move" fill="none" stroke="#d99a00" stroke-width="3""##);
+    }
+    let across = (1..rules.rows()).map(|row| format!("M{MARGIN} {}H{}", edge(row), width - MARGIN));
+    let down = (1..rules.columns()).map(|column| format!("M{} {MARGIN}V{}", edge(column), height - MARGIN));
+    let grid: String = across.chain(down).collect();
+    _ = writeln!(svg, r##"<path d="{grid}" stroke="#b9b5ab" stroke-width="2" stroke-linecap="round"/>"##);
+    svg.push_str("<g font-family=\"sans-serif\" font-size=\"36\" font-weight=\"bold\" text-anchor=\"middle\">\n");
+    for (index, &cell) in position.moves().iter().enumerate() {
+        let seat = position.mover(index);
+        let (x, y) = (edge(cell.column()) - CELL / 2, edge(cell.row()) - CELL / 2);
+        let colour = if seat == Seat::One { "#1f5fbf" } else { "#c2410c" };
+        let symbol = escape(game.seated(seat).symbol.as_str());
+        _ = writeln!(svg, r#"<text x="{x}" y="{y}" dy=".35em" fill="{colour}">{symbol}</text>"#);
+    }
+    svg + "</g>\n</svg>\n"
+}
+
+/// Where the row or column with that number ends.
+fn edge(number: u8) -> u32 {
+    MARGIN + CELL * u32::from(number)
+}
+
+fn highlight(svg: &mut String, cell: Cell, style: &str) {
+    let (x, y, side) = (edge(cell.column()) - CELL + 5, edge(cell.row()) - CELL + 5, CELL - 10);
+    _ = writeln!(svg, r#"<rect x="{x}" y="{y}" width="{side}" height="{side}" rx="8" {style}/>"#);
+}
+
+/// For text between tags. Names and symbols hold no character that XML forbids.
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

@@ -1,0 +1,128 @@
+//! The one error format: RFC 9457, with a stable `code`.
+
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Code;
+use super::openapi::words;
+use crate::game::is_unprintable;
+
+const QUOTED_CHARACTERS: usize = 48;
+
+/// It also travels in its response's extensions, for the log and for those who asked for text.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    code: Code,
+    detail: String,
+    errors: Vec<FieldError>,
+    cause: Option<String>,
+}
+
+/// What is wrong with one field.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub(super) struct FieldError {
+    /// A JSON pointer into the body, or the name of a query parameter or header.
+    #[schema(examples("/players/0/name"))]
+    pub pointer: String,
+    #[schema(examples("Must not be empty or invisible."))]
+    pub detail: String,
+}
+
+/// An error, as RFC 9457 describes.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Problem)]
+pub(super) struct ProblemBody<'a> {
+    #[schema(examples("about:blank"))]
+    r#type: &'a str,
+    #[schema(examples("Conflict"))]
+    title: &'a str,
+    #[schema(examples(409))]
+    status: u16,
+    #[schema(value_type = words::ErrorCode)]
+    code: Code,
+    /// What to do about it, for a person to read. The wording may change.
+    #[schema(examples("Row 2, column 2 is taken by Ali (o). Choose another cell."))]
+    detail: &'a str,
+    /// Present when the status is 422.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    errors: &'a [FieldError],
+}
+
+impl Problem {
+    pub fn new(code: Code, detail: impl Into<String>) -> Problem {
+        Problem { code, detail: detail.into(), errors: Vec::new(), cause: None }
+    }
+
+    pub fn internal(cause: impl Into<String>) -> Problem {
+        let detail = "The server failed. A change may have been made: repeat it with the same Idempotency-Key.";
+        Problem { cause: Some(cause.into()), ..Problem::new(Code::Internal, detail) }
+    }
+
+    pub(super) fn invalid(pointer: impl Into<String>, detail: impl Into<String>) -> Problem {
+        Problem::invalid_fields(vec![FieldError { pointer: pointer.into(), detail: detail.into() }])
+    }
+
+    pub(super) fn invalid_fields(errors: Vec<FieldError>) -> Problem {
+        let describe = |FieldError { pointer, detail }: &FieldError| match pointer.as_str() {
+            "" => format!("The body: {detail}"),
+            pointer => format!("{pointer}: {detail}"),
+        };
+        let detail = errors.iter().map(describe).collect::<Vec<_>>().join(" ");
+        Problem { code: Code::InvalidField, detail, errors, cause: None }
+    }
+
+    /// Lays the problem at one field's door, as every 422 must.
+    pub(super) fn at(self, pointer: &str) -> Problem {
+        Problem { errors: vec![FieldError { pointer: pointer.into(), detail: self.detail.clone() }], ..self }
+    }
+
+    /// What went wrong inside the server. For the log only.
+    pub fn cause(&self) -> Option<&str> {
+        self.cause.as_deref()
+    }
+
+    pub(super) fn to_text(&self) -> String {
+        format!("{}: {}\n", self.code.name(), self.detail)
+    }
+
+    pub(super) fn body(&self) -> ProblemBody<'_> {
+        let (Problem { code, detail, errors, .. }, status) = (self, self.code.status());
+        let title = status.canonical_reason().unwrap_or_default();
+        ProblemBody { r#type: "about:blank", title, status: status.as_u16(), code: *code, detail, errors }
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let status = self.code.status();
+        let mut response = (status, super::reply::Json(self.body())).into_response();
+        let headers = response.headers_mut();
+        headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/problem+json"));
+        match status {
+            StatusCode::UNAUTHORIZED => headers.insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")),
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
+                let seconds = if self.code == Code::AtCapacity { 30 } else { 1 };
+                headers.insert(RETRY_AFTER, seconds.into())
+            }
+            _ => None,
+        };
+        response.extensions_mut().insert(self);
+        response
+    }
+}
+
+/// A client's text, made short and safe to print in an error.
+pub(super) fn quote(text: &str) -> String {
+    let mut quoted = String::new();
+    for (count, character) in text.chars().enumerate() {
+        match character {
+            _ if count == QUOTED_CHARACTERS => return quoted + "…",
+            _ if is_unprintable(character) => quoted.extend(character.escape_unicode()),
+            _ => quoted.push(character),
+        }
+    }
+    quoted
+}

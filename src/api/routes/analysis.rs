@@ -1,0 +1,95 @@
+use axum::extract::{Request, State};
+use axum::response::IntoResponse;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Reply;
+use crate::api::input::{Query, game_id};
+use crate::api::reply::Json;
+use crate::api::view::CellView;
+use crate::api::{App, Code};
+use crate::engine::{MoveValue, Verdict};
+
+/// What is proved about a position, for the player to move.
+#[derive(Serialize, ToSchema)]
+#[schema(examples(json!({
+    "ply": 2, "player": 1, "exact": true, "outcome": "win", "plies": 5, "best": {"row": 2, "column": 1},
+    "moves": [{"row": 2, "column": 1, "outcome": "win", "plies": 5}]
+})))]
+struct Analysis {
+    /// How many moves led to this position.
+    ply: usize,
+    #[schema(minimum = 1, maximum = 2)]
+    player: u8,
+    /// Whether no move is `unknown`.
+    exact: bool,
+    outcome: Outcome,
+    /// Moves left when the winner hurries and the loser resists. Null for a draw, or where not proved.
+    #[schema(required)]
+    plies: Option<u16>,
+    best: CellView,
+    /// Every legal move, best first; equal ones in reading order.
+    moves: Vec<AnalysedMove>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct AnalysedMove {
+    row: u8,
+    column: u8,
+    outcome: Outcome,
+    /// Moves left, this one included. Null for a draw, or where not proved.
+    #[schema(required)]
+    plies: Option<u16>,
+}
+
+/// The result with best play, if it is proved.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum Outcome {
+    Win,
+    Draw,
+    Loss,
+    Unknown,
+}
+
+/// Value every legal move
+///
+/// Always exact on boards of up to 16 cells. On larger ones it reports what it can prove in the server's
+/// thinking time.
+#[utoipa::path(
+    get, path = "/games/{id}/analysis", tag = "watch",
+    params(("ply" = Option<u16>, Query, maximum = 361, description = "The position after this many moves; all by default.")),
+    responses((status = 200, description = "The analysis.", body = Analysis)),
+    extensions(("x-errors" = json!([Code::GameOver]))),
+)]
+pub async fn analyse_game(State(app): State<App>, request: Request) -> Reply {
+    let ply = Query::of(request.uri()).count("ply")?.map(|ply| ply.try_into().unwrap_or(usize::MAX));
+    let (position, analysis) = app.service().analyse(game_id(request.uri()), ply).await?;
+    let body = Analysis {
+        ply: position.moves().len(),
+        player: position.to_move().number(),
+        exact: analysis.is_exact(),
+        outcome: analysis.verdict().into(),
+        plies: analysis.plies(),
+        best: analysis.moves[0].cell.into(),
+        moves: analysis.moves.iter().map(AnalysedMove::from).collect(),
+    };
+    Ok(Json(body).into_response())
+}
+
+impl From<&MoveValue> for AnalysedMove {
+    fn from(&MoveValue { cell, verdict, plies }: &MoveValue) -> AnalysedMove {
+        AnalysedMove { row: cell.row(), column: cell.column(), outcome: verdict.into(), plies }
+    }
+}
+
+impl From<Verdict> for Outcome {
+    fn from(verdict: Verdict) -> Outcome {
+        match verdict {
+            Verdict::Win => Outcome::Win,
+            Verdict::Draw => Outcome::Draw,
+            Verdict::Loss => Outcome::Loss,
+            Verdict::Unknown => Outcome::Unknown,
+        }
+    }
+}

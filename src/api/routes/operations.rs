@@ -1,0 +1,61 @@
+use axum::extract::State;
+use axum::http::{HeaderMap, HeaderValue};
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Reply;
+use crate::api::input::bearer;
+use crate::api::reply::{JSON, Json, respond};
+use crate::api::{App, Code, openapi};
+
+#[derive(Serialize, ToSchema)]
+struct Health {
+    #[schema(examples("ok"))]
+    status: &'static str,
+}
+
+/// Check that the process is alive
+///
+/// Never touches the database, and is never rate-limited.
+#[utoipa::path(
+    get, path = "/healthz", tag = "probes",
+    responses((status = 200, description = "It is alive.", body = Health)),
+)]
+pub async fn check_health() -> Response {
+    Json(Health { status: "ok" }).into_response()
+}
+
+/// Check that it can serve
+///
+/// Fails while the database cannot take a write, and during shutdown. Never rate-limited.
+#[utoipa::path(
+    get, path = "/readyz", tag = "probes",
+    responses((status = 200, description = "It is ready.", body = Health)),
+    extensions(("x-errors" = json!([Code::Busy, Code::StorageUnavailable]))),
+)]
+pub async fn check_readiness(State(app): State<App>) -> Reply {
+    app.service().check_ready().await?;
+    Ok(check_health().await)
+}
+
+/// Read the metrics
+///
+/// Needs the admin key, if one is set.
+#[utoipa::path(
+    get, path = "/metrics", tag = "server", security((), ("adminKey" = [])),
+    responses((status = 200, description = "Prometheus text.", content_type = "text/plain", body = String)),
+)]
+pub async fn get_metrics(State(app): State<App>, headers: HeaderMap) -> Reply {
+    app.service().admit_operator(bearer(&headers).as_deref())?;
+    Ok(respond(HeaderValue::from_static("text/plain; version=0.0.4; charset=utf-8"), app.0.metrics.render()))
+}
+
+/// Read this document
+#[utoipa::path(
+    get, path = "/openapi.json", tag = "server",
+    responses((status = 200, description = "OpenAPI 3.1.", body = Object)),
+)]
+pub async fn get_openapi() -> Response {
+    respond(JSON, openapi::document())
+}

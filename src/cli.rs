@@ -1,0 +1,93 @@
+//! The command line.
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::game::is_unprintable;
+use crate::server::{self, Database, Endpoint, Settings};
+use crate::{api, terminal};
+
+#[derive(Parser)]
+#[command(version, about, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the service (the default)
+    Serve(Settings),
+    /// Play at this terminal, with no server
+    Play(terminal::Options),
+    /// Ask a running server whether it is ready; exits with 1 if not
+    Health(Endpoint),
+    /// Print the OpenAPI document
+    Openapi,
+    /// Copy the SQLite database, even while it is in use
+    Backup {
+        /// The new file
+        file: PathBuf,
+        #[command(flatten)]
+        database: Database,
+    },
+}
+
+/// Runs the `noughts` program with this process's arguments and environment.
+pub fn run() -> ExitCode {
+    let (message, status) = match parse().map(execute) {
+        Ok(Ok(())) => return ExitCode::SUCCESS,
+        Ok(Err(error)) => (error.to_string(), 1),
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(error) => (usage_error(&error), 2),
+    };
+    let line: String =
+        message.chars().map(|character| if is_unprintable(character) { ' ' } else { character }).collect();
+    _ = writeln!(io::stderr(), "noughts: {line}");
+    ExitCode::from(status)
+}
+
+fn parse() -> Result<Command, clap::Error> {
+    let cli = Cli::command();
+    // The server's settings are read only when serving, so that a bad one cannot stop another command.
+    let names_a_command = std::env::args_os().nth(1).is_some_and(|first| cli.find_subcommand(first).is_some());
+    let about = cli.get_about().cloned().unwrap_or_default();
+    let matches = if names_a_command { cli } else { Settings::augment_args(cli).about(about) }.try_get_matches()?;
+    match Cli::from_arg_matches(&matches)?.command {
+        Some(command) => Ok(command),
+        None => Settings::from_arg_matches(&matches).map(Command::Serve),
+    }
+}
+
+fn execute(command: Command) -> Result<(), Box<dyn Error>> {
+    match command {
+        Command::Serve(settings) => server::run(settings)?,
+        Command::Play(options) => terminal::play(&options, io::stdin().lock(), io::stdout().lock())?,
+        Command::Health(endpoint) => {
+            server::probe(&endpoint)?;
+            writeln!(io::stdout(), "ready")?;
+        }
+        Command::Openapi => match io::stdout().write_all(api::openapi_document().as_bytes()) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+            written => written?,
+        },
+        Command::Backup { file, database } => {
+            database.location()?.back_up(&file)?;
+            writeln!(io::stdout(), "saved {file:?}")?;
+        }
+    }
+    Ok(())
+}
+
+/// clap's complaint as one line, without any URL that it quotes: that may hold a password.
+fn usage_error(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let complaint = text.trim_start_matches("error: ").split("\n\nUsage:").next().unwrap_or_default();
+    let complaint = complaint.split("\n\nFor more information").next().unwrap_or_default();
+    let words = complaint.split_whitespace().map(|word| if word.contains("postgres") { "'<URL>'" } else { word });
+    format!("{} (see --help)", words.collect::<Vec<_>>().join(" "))
+}

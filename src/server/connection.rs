@@ -1,0 +1,111 @@
+//! One connection, in HTTP/1.1 or in HTTP/2 without TLS.
+
+use std::convert::Infallible;
+use std::io::{self, IoSlice};
+use std::pin::{Pin, pin};
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::http::{Request, Version};
+use hyper::body::Incoming;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
+use hyper_util::server::conn::auto::Builder;
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::activity::{Activity, Lapse};
+use super::edge::{Edge, Peer};
+
+const HEADER_BYTES: usize = 32 * 1024;
+const REQUESTS_AT_ONCE: u32 = 256;
+const PING_EVERY: Duration = Duration::from_secs(30);
+/// How long a connection over the limit is kept, and how long one that is told to close may take.
+const BRIEFLY: Duration = Duration::from_secs(2);
+
+pub type Protocols = Builder<TokioExecutor>;
+
+pub fn protocols() -> Protocols {
+    let mut http = Builder::new(TokioExecutor::new());
+    http.http1().max_buf_size(HEADER_BYTES).header_read_timeout(None);
+    http.http2()
+        .timer(TokioTimer::new())
+        .max_header_list_size(HEADER_BYTES as u32)
+        .max_concurrent_streams(REQUESTS_AT_ONCE)
+        .max_send_buf_size(64 * 1024)
+        .keep_alive_interval(PING_EVERY);
+    http
+}
+
+pub async fn serve<S>(stream: S, peer: Peer, http: &Protocols, edge: Arc<Edge>, stopping: &CancellationToken)
+where
+    S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
+{
+    let activity = Activity::new();
+    let service = service_fn(|request: Request<Incoming>| {
+        let (edge, in_flight) = (edge.clone(), activity.begin_request(request.version() == Version::HTTP_2));
+        async move { Ok::<_, Infallible>(edge.handle(request.map(Body::new), peer, in_flight).await) }
+    });
+    let mut connection =
+        pin!(http.serve_connection(TokioIo::new(Observed { stream, activity: activity.clone() }), service));
+    let grace = tokio::select! {
+        biased;
+        _ = &mut connection => return,
+        // The accept loop bounds this one.
+        () = stopping.cancelled() => Duration::MAX,
+        () = async { sleep(BRIEFLY).await }, if peer.is_surplus => BRIEFLY,
+        lapse = activity.lapse() => if lapse == Lapse::Idle { BRIEFLY } else { return },
+    };
+    connection.as_mut().graceful_shutdown();
+    _ = timeout(grace, connection).await;
+}
+
+/// A stream that reports its traffic.
+struct Observed<S> {
+    stream: S,
+    activity: Arc<Activity>,
+}
+
+impl<S: AsyncRead + Unpin> AsyncRead for Observed<S> {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_read(context, buffer).map_ok(|()| self.activity.note_bytes_read())
+    }
+}
+
+impl<S: AsyncWrite + Unpin> AsyncWrite for Observed<S> {
+    fn poll_write(self: Pin<&mut Self>, context: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        self.poll_write_vectored(context, &[IoSlice::new(bytes)])
+    }
+
+    fn poll_write_vectored(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        slices: &[IoSlice<'_>],
+    ) -> Poll<io::Result<usize>> {
+        let written = Pin::new(&mut self.stream).poll_write_vectored(context, slices);
+        self.activity.note_write(written.is_pending());
+        written
+    }
+
+    fn is_write_vectored(&self) -> bool {
+        self.stream.is_write_vectored()
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_flush(context)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_shutdown(context)
+    }
+}
+
+#[cfg(test)]
+mod tests;

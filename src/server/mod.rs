@@ -1,0 +1,98 @@
+//! The process around the API: settings, wiring, connections, limits, telemetry and shutdown.
+
+mod accept;
+mod activity;
+mod client;
+mod connection;
+mod edge;
+mod limits;
+mod logging;
+mod probe;
+mod settings;
+mod telemetry;
+
+pub use probe::probe;
+pub use settings::{Database, Endpoint, Settings};
+
+use std::error::Error;
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use self::edge::Edge;
+use crate::api;
+use crate::metrics::Metrics;
+use crate::service::{self, Service};
+use crate::store::Store;
+
+/// With the time allowed for connections to finish, this keeps shutdown within five seconds.
+const CLOSING_TIME: Duration = Duration::from_secs(1);
+
+/// Serves until SIGTERM or SIGINT.
+pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
+    // Before logging starts, because sqlx logs the parts of a URL that it does not know.
+    let location = settings.database.location()?;
+    logging::start(&settings.log, settings.log_format);
+    let runtime = tokio::runtime::Runtime::new()?;
+    let result = runtime.block_on(async {
+        let (stopping, metrics) = (cancelled_by_signals()?, Arc::new(Metrics::new()));
+        let listener = accept::bind(&settings.endpoint)?;
+        let opening = location.open(settings.memory_games, metrics.clone());
+        let Some(store) = stopping.run_until_cancelled(opening).await.transpose()? else { return Ok(()) };
+        let url = format!("http://{}", listener.local_addr()?);
+        tracing::info!(%url, store = location.to_string(), version = %env!("CARGO_PKG_VERSION"), "listening");
+        serve(listener, store, &settings, metrics, stopping).await;
+        Ok(())
+    });
+    // A search or a hung disk may still hold a thread. Nothing acknowledged depends on it.
+    runtime.shutdown_background();
+    result
+}
+
+async fn serve(
+    listener: TcpListener,
+    store: Box<dyn Store>,
+    settings: &Settings,
+    metrics: Arc<Metrics>,
+    stopping: CancellationToken,
+) {
+    let config = service::Config {
+        memory_games: settings.memory_games,
+        retention: settings.retention.0,
+        think: Duration::from_millis(settings.think_ms),
+        admin_key: settings.admin_key.clone().filter(|key| !key.is_empty()),
+    };
+    let service = Service::start(store, config, metrics.clone(), stopping.clone());
+    let (router, templates) = api::router(service.clone(), metrics.clone());
+    let edge = Edge::start(router, templates, settings, &metrics, &stopping);
+    accept::serve(listener, edge, settings.max_connections, &metrics.connections, &stopping).await;
+    match tokio::time::timeout(CLOSING_TIME, service.close()).await {
+        Ok(()) => tracing::info!("stopped"),
+        Err(_) => tracing::warn!("stopped without closing the database; every acknowledged change is saved"),
+    }
+}
+
+fn cancelled_by_signals() -> io::Result<CancellationToken> {
+    #[cfg(unix)]
+    let (mut terminate, mut interrupt) = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?)
+    };
+    #[cfg(windows)]
+    let (mut terminate, mut interrupt) = (tokio::signal::windows::ctrl_close()?, tokio::signal::windows::ctrl_c()?);
+
+    let stopping = CancellationToken::new();
+    let trigger = stopping.clone();
+    tokio::spawn(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+        tracing::info!("stopping");
+        trigger.cancel();
+    });
+    Ok(stopping)
+}

@@ -1,0 +1,180 @@
+//! Every setting, as a flag and as a variable. The variable is also the flag's value name, so that
+//! an error names both.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use axum::http::{HeaderValue, Uri};
+use clap::builder::{BoolishValueParser, RangedU64ValueParser};
+use clap::{ArgAction, Args, ValueEnum};
+use ipnet::IpNet;
+use tracing_subscriber::filter::Targets;
+
+use crate::store::{Location, OpenError};
+
+#[derive(Args)]
+pub struct Endpoint {
+    /// The address to listen on; 0.0.0.0 is every interface
+    #[arg(long, env = "NOUGHTS_HOST", value_name = "NOUGHTS_HOST", default_value = "127.0.0.1")]
+    pub host: String,
+
+    // Not NOUGHTS_PORT: Kubernetes sets that for a Service named noughts.
+    /// The port; 0 takes any free one
+    #[arg(long, env = "PORT", value_name = "PORT", default_value_t = 8080)]
+    pub port: u16,
+}
+
+#[derive(Args)]
+pub struct Database {
+    /// sqlite://PATH, postgres://USER:PASSWORD@HOST/DATABASE, or memory
+    #[arg(long, env = "NOUGHTS_DATABASE_URL", value_name = "NOUGHTS_DATABASE_URL")]
+    #[arg(default_value = "sqlite://noughts.db", hide_env_values = true)]
+    database_url: String,
+}
+
+#[derive(Args)]
+pub struct Settings {
+    #[command(flatten)]
+    pub endpoint: Endpoint,
+
+    #[command(flatten)]
+    pub database: Database,
+
+    /// Games held in memory. With a database the rest load on demand; without one, no more are created
+    #[arg(long, env = "NOUGHTS_MEMORY_GAMES", value_name = "NOUGHTS_MEMORY_GAMES", default_value_t = 1_000_000)]
+    #[arg(value_parser = at_least_one())]
+    pub memory_games: usize,
+
+    /// Remove games unchanged for this long (30d, 12h, 5m, 2s), or never
+    #[arg(long, env = "NOUGHTS_RETENTION", value_name = "NOUGHTS_RETENTION", default_value = "never")]
+    #[arg(value_parser = retention)]
+    pub retention: Retention,
+
+    /// Origins whose pages may call the API: * or a comma-separated list
+    #[arg(long, env = "NOUGHTS_CORS_ORIGINS", value_name = "NOUGHTS_CORS_ORIGINS", default_value = "*")]
+    #[arg(value_parser = origins)]
+    pub cors_origins: Origins,
+
+    /// The operator's bearer token, to list and delete any game. When set, /metrics needs it
+    #[arg(long, env = "NOUGHTS_ADMIN_KEY", value_name = "NOUGHTS_ADMIN_KEY", hide_env_values = true)]
+    #[arg(value_parser = admin_key)]
+    pub admin_key: Option<String>,
+
+    /// Requests a second per client address, with a burst of ten seconds' worth; 0 is off
+    #[arg(long, env = "NOUGHTS_RATE_LIMIT", value_name = "NOUGHTS_RATE_LIMIT", default_value_t = 1000)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=100_000_000))]
+    pub rate_limit: u32,
+
+    /// Open streams and long polls per client address; off with the rate limit
+    #[arg(long, env = "NOUGHTS_CLIENT_STREAMS", value_name = "NOUGHTS_CLIENT_STREAMS", default_value_t = 1000)]
+    #[arg(value_parser = at_least_one())]
+    pub client_streams: usize,
+
+    /// Open connections
+    #[arg(long, env = "NOUGHTS_MAX_CONNECTIONS", value_name = "NOUGHTS_MAX_CONNECTIONS", default_value_t = 20_000)]
+    #[arg(value_parser = at_least_one())]
+    pub max_connections: usize,
+
+    /// Networks whose X-Forwarded-For is believed, separated by commas
+    #[arg(long, env = "NOUGHTS_TRUSTED_PROXIES", value_name = "NOUGHTS_TRUSTED_PROXIES", default_value = "none")]
+    #[arg(value_parser = networks)]
+    pub trusted_proxies: Networks,
+
+    /// The computer's time for a move or an analysis, 10 to 5000 ms
+    #[arg(long, env = "NOUGHTS_THINK_MS", value_name = "NOUGHTS_THINK_MS", default_value_t = 500)]
+    #[arg(value_parser = clap::value_parser!(u64).range(10..=5000))]
+    pub think_ms: u64,
+
+    /// What to log: a level, or a filter such as warn,noughts=debug
+    #[arg(long, env = "NOUGHTS_LOG", value_name = "NOUGHTS_LOG", default_value = "info", value_parser = log_filter)]
+    pub log: Targets,
+
+    /// How to write the log
+    #[arg(long, env = "NOUGHTS_LOG_FORMAT", value_name = "NOUGHTS_LOG_FORMAT", default_value = "text")]
+    #[arg(ignore_case = true)]
+    pub log_format: LogFormat,
+
+    /// Log a line per request
+    #[arg(long, env = "NOUGHTS_ACCESS_LOG", value_name = "NOUGHTS_ACCESS_LOG", default_value = "false")]
+    #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
+    #[arg(value_parser = BoolishValueParser::new())]
+    pub access_log: bool,
+}
+
+/// `None` is never.
+#[derive(Clone)]
+pub struct Retention(pub Option<Duration>);
+
+/// `None` is every origin.
+#[derive(Clone)]
+pub struct Origins(pub Option<Vec<HeaderValue>>);
+
+#[derive(Clone)]
+pub struct Networks(pub Vec<IpNet>);
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+impl Database {
+    pub fn location(&self) -> Result<Location, OpenError> {
+        Location::parse(self.database_url.trim())
+    }
+}
+
+fn at_least_one() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=1_000_000_000)
+}
+
+/// A key read from a file often ends in a newline, which no header could carry.
+fn admin_key(text: &str) -> Result<String, std::convert::Infallible> {
+    Ok(text.trim().into())
+}
+
+fn retention(text: &str) -> Result<Retention, &'static str> {
+    if text.eq_ignore_ascii_case("never") {
+        return Ok(Retention(None));
+    }
+    let seconds = [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400)].into_iter().find_map(|(unit, seconds)| {
+        let count = text.strip_suffix(unit)?.parse::<u32>().ok().filter(|&count| count > 0)?;
+        Some(u64::from(count) * seconds)
+    });
+    let seconds = seconds.ok_or("use never, or a number above 0 with s, m, h or d, such as 30d")?;
+    Ok(Retention(Some(Duration::from_secs(seconds))))
+}
+
+fn origins(text: &str) -> Result<Origins, &'static str> {
+    let origin = |text: &str| {
+        let text = text.trim_end_matches('/').to_ascii_lowercase();
+        let uri: Uri = text.parse().ok()?;
+        let (scheme, host) = (uri.scheme_str()?, uri.authority()?.as_str());
+        let is_bare = text == format!("{scheme}://{host}") && !host.contains(['*', '@']);
+        // Browsers leave the scheme's own port out.
+        let usual_port = if scheme == "https" { ":443" } else { ":80" };
+        text.strip_suffix(usual_port).unwrap_or(&text).parse().ok().filter(|_| is_bare)
+    };
+    if text.trim() == "*" {
+        return Ok(Origins(None));
+    }
+    let origins = items(text).map(origin).collect::<Option<_>>();
+    Ok(Origins(Some(origins.ok_or("use *, or origins such as https://example.com, separated by commas")?)))
+}
+
+fn networks(text: &str) -> Result<Networks, &'static str> {
+    let network = |text: &str| text.parse().ok().or_else(|| Some(text.parse::<IpAddr>().ok()?.into()));
+    let networks = items(text).filter(|&item| item != "none").map(network).collect::<Option<_>>();
+    networks.map(Networks).ok_or("use addresses or networks such as 10.0.0.0/8, separated by commas")
+}
+
+/// A bare word that is no level would be taken for a module's name, and silence everything else.
+fn log_filter(text: &str) -> Result<Targets, &'static str> {
+    let is_clear = |item: &str| item.contains('=') || item.parse::<tracing::level_filters::LevelFilter>().is_ok();
+    let filter = items(text).collect::<Vec<_>>().join(",").parse().ok().filter(|_| items(text).all(is_clear));
+    filter.ok_or("use off, error, warn, info, debug or trace, or a filter such as warn,noughts=debug")
+}
+
+fn items(text: &str) -> impl Iterator<Item = &str> {
+    text.split(',').map(str::trim).filter(|item| !item.is_empty())
+}

@@ -1,0 +1,60 @@
+//! Questions and answers, at a terminal or through a pipe.
+
+use std::fmt::Display;
+use std::io::{self, BufRead, ErrorKind, Read, Write};
+use std::num::IntErrorKind;
+
+/// The rest of a longer line is skipped, so that endless input takes no memory.
+const LINE_BYTES: u64 = 4096;
+
+pub struct Console<R, W> {
+    input: R,
+    output: W,
+}
+
+impl<R: BufRead, W: Write> Console<R, W> {
+    pub fn new(input: R, output: W) -> Self {
+        Console { input, output }
+    }
+
+    pub fn say(&mut self, line: impl Display) -> io::Result<()> {
+        writeln!(self.output, "{line}")
+    }
+
+    /// Asks until `read` accepts the answer, giving its reason each time it does not.
+    pub fn ask<T>(&mut self, question: &str, read: impl Fn(&str) -> Result<T, String>) -> io::Result<T> {
+        loop {
+            write!(self.output, "{question}: ")?;
+            self.output.flush()?;
+            let line = self.read_line()?;
+            let text = str::from_utf8(&line).map_err(|_| "That is not UTF-8 text.".into());
+            match text.and_then(|text| read(text.trim_start_matches('\u{FEFF}').trim())) {
+                Ok(answer) => return Ok(answer),
+                Err(reason) => self.say(reason)?,
+            }
+        }
+    }
+
+    pub fn ask_number(&mut self, what: &str, highest: u8) -> io::Result<i64> {
+        self.ask(&format!("{what} (1-{highest})"), |text| match text.parse::<i64>().map_err(|error| *error.kind()) {
+            Ok(number) if (1..=highest.into()).contains(&number) => Ok(number),
+            Ok(_) | Err(IntErrorKind::PosOverflow | IntErrorKind::NegOverflow) => {
+                Err(format!("That is out of range. Type a number from 1 to {highest}."))
+            }
+            Err(_) => Err(format!("That is not a number. Type one number, from 1 to {highest}.")),
+        })
+    }
+
+    fn read_line(&mut self) -> io::Result<Vec<u8>> {
+        let mut line = Vec::new();
+        match (&mut self.input).take(LINE_BYTES).read_until(b'\n', &mut line)? as u64 {
+            0 => {
+                self.say("")?;
+                return Err(io::Error::new(ErrorKind::UnexpectedEof, "the input ended before the game did"));
+            }
+            LINE_BYTES if !line.ends_with(b"\n") => _ = self.input.skip_until(b'\n')?,
+            _ => {}
+        }
+        Ok(line)
+    }
+}

@@ -1,0 +1,13 @@
+//! The reference client and the Swagger UI page, embedded in the binary.
+
+pub const CLIENT_PAGE: &str = include_str!("index.html");
+pub const DOCS_PAGE: &str = include_str!("docs.html");
+
+macro_rules! files {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!($name))),*]
+    };
+}
+
+/// Names and contents. Each is served at `/web/NAME`.
+pub const FILES: &[(&str, &str)] = files!["docs.js"];
