@@ -88,6 +88,8 @@ fn usage_error(error: &clap::Error) -> String {
     let text = error.to_string();
     let complaint = text.trim_start_matches("error: ").split("\n\nUsage:").next().unwrap_or_default();
     let complaint = complaint.split("\n\nFor more information").next().unwrap_or_default();
-    let words = complaint.split_whitespace().map(|word| if word.contains("postgres") { "'<URL>'" } else { word });
+    let words = complaint
+        .split_whitespace()
+        .map(|word| if word.contains("://") && word.contains(['@', '?']) { "'<URL>'" } else { word });
     format!("{} (see --help)", words.collect::<Vec<_>>().join(" "))
 }

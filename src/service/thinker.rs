@@ -14,15 +14,15 @@ use crate::metrics::{Counted, Metrics};
 
 /// No search waits longer than this for its turn, and no lane admits more than it could start in that time.
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
-/// Roughly the longest search on a small board.
-const SMALL_SEARCH: Duration = Duration::from_millis(5);
+/// Roughly the longest search in a quick lane.
+const QUICK_SEARCH: Duration = Duration::from_millis(5);
 
 pub struct Thinker {
     think: Duration,
-    small_moves: Lane,
-    large_moves: Lane,
-    small_analysis: Lane,
-    large_analysis: Lane,
+    quick_moves: Lane,
+    slow_moves: Lane,
+    quick_analysis: Lane,
+    slow_analysis: Lane,
 }
 
 struct Lane {
@@ -42,21 +42,23 @@ impl Thinker {
         };
         Thinker {
             think,
-            small_moves: lane("small_moves", cores.div_ceil(2), SMALL_SEARCH),
-            large_moves: lane("large_moves", cores.div_ceil(2), think),
-            small_analysis: lane("small_analysis", cores.div_ceil(4), SMALL_SEARCH),
-            large_analysis: lane("large_analysis", cores.div_ceil(4), think),
+            quick_moves: lane("quick_moves", cores.div_ceil(2), QUICK_SEARCH),
+            slow_moves: lane("slow_moves", cores.div_ceil(2), think),
+            quick_analysis: lane("quick_analysis", cores.div_ceil(4), QUICK_SEARCH),
+            slow_analysis: lane("slow_analysis", cores.div_ceil(4), think),
         }
     }
 
     pub async fn choose_move(&self, position: Position, level: Level) -> Result<Cell, Error> {
-        let lane = if engine::is_small(position.rules()) { &self.small_moves } else { &self.large_moves };
+        // Only `hard` uses the think time.
+        let is_quick = level != Level::Hard || engine::is_small(position.rules());
+        let lane = if is_quick { &self.quick_moves } else { &self.slow_moves };
         let limits = self.limits();
         lane.run(move || engine::choose_move(&position, level, limits)).await
     }
 
     pub async fn analyse(&self, position: Position) -> Result<Analysis, Error> {
-        let lane = if engine::is_small(position.rules()) { &self.small_analysis } else { &self.large_analysis };
+        let lane = if engine::is_small(position.rules()) { &self.quick_analysis } else { &self.slow_analysis };
         let limits = self.limits();
         lane.run(move || engine::analyse(&position, limits)).await
     }

@@ -28,7 +28,8 @@ struct Analysis {
     #[schema(required)]
     plies: Option<u16>,
     best: CellView,
-    /// Every legal move, best first; equal ones in reading order.
+    /// Every legal move: wins, draws, unknowns, losses. Equal ones are in reading order, except that if the
+    /// first is `unknown`, it is the search's favourite.
     moves: Vec<AnalysedMove>,
 }
 

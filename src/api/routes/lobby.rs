@@ -7,11 +7,11 @@ use utoipa::openapi::{Array, Ref};
 use uuid::Uuid;
 
 use super::Reply;
-use crate::api::App;
 use crate::api::input::{Query, bearer};
 use crate::api::openapi::words;
 use crate::api::reply::{Json, NO_STORE};
 use crate::api::view::GameView;
+use crate::api::{App, Problem};
 use crate::game::{Moment, Status, Word};
 use crate::service::{Cursor, PageRequest};
 
@@ -53,7 +53,7 @@ pub async fn list_games(State(app): State<App>, request: Request) -> Reply {
     Ok((caching, Json(Lobby { games, next_cursor: page.next.map(write_cursor) })).into_response())
 }
 
-fn read_page_request(query: &Query) -> Result<PageRequest, crate::api::Problem> {
+fn read_page_request(query: &Query) -> Result<PageRequest, Problem> {
     let statuses = format!("one of {}", Status::words().collect::<Vec<_>>().join(", "));
     let read_limit = |text: &str| text.parse().ok().filter(|limit| (1..=LARGEST_LIMIT).contains(limit));
     Ok(PageRequest {
