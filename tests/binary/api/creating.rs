@@ -1,0 +1,88 @@
+use crate::support::*;
+
+on_every_store!(
+    what_is_left_out_gets_its_default,
+    a_bad_setup_names_its_field_and_creates_nothing,
+    any_game_can_be_copied
+);
+
+async fn what_is_left_out_gets_its_default(backend: Backend) {
+    let server = Server::start(backend).await;
+    let bare = server.post("/games").await;
+    assert_eq!(bare.header("location"), format!("/games/{}", bare.expect(201)["id"].as_str().unwrap()));
+    assert_eq!(bare.json.get("tokens"), None);
+    for (setup, pointer, expected) in [
+        (json!({"size": null, "players": null}), "/rows", json!(3)),
+        (json!({}), "/players/0", json!({"number": 1, "name": "Player 1", "symbol": "X", "computer": null})),
+        (json!({}), "/players/1", json!({"number": 2, "name": "Player 2", "symbol": "O", "computer": null})),
+        (json!({"players": [{"symbol": "o"}, {}]}), "/players/1/symbol", json!("X")),
+        (json!({"players": [{}, {"symbol": "x"}]}), "/players/0/symbol", json!("O")),
+        (json!({"players": [{}, {"computer": "EASY"}]}), "/players/1/name", json!("Computer")),
+        (json!({"players": [{"name": " Zoe\u{308}\t"}]}), "/players/0/name", json!("Zoë")),
+        (json!({"players": [{}]}), "/status", json!("waiting")),
+        (json!({"access": "Public"}), "/status", json!("waiting")),
+        (json!({"access": "private"}), "/status", json!("in_progress")),
+        (json!({"size": 4}), "/win_length", json!(3)),
+        (json!({"rows": 19, "columns": 9}), "/win_length", json!(4)),
+        (json!({"size": 10}), "/win_length", json!(5)),
+        (json!({"first_player": 2}), "/turn/number", json!(2)),
+    ] {
+        let game = server.post("/games").json(setup.clone()).await.expect(201);
+        assert_eq!(game.pointer(pointer), Some(&expected), "{setup}");
+    }
+}
+
+async fn a_bad_setup_names_its_field_and_creates_nothing(backend: Backend) {
+    let server = Server::start(backend).await;
+    let named = |name: &str| json!({"players": [{"name": name}]});
+    let marked = |symbol: &str| json!({"players": [{}, {"symbol": symbol}]});
+    for (setup, pointer, cause) in [
+        (json!({"win_lenght": 4}), "/win_lenght", "win_length"),
+        (json!({"size": 2}), "/size", "3 to 19"),
+        (json!({"size": 3.5}), "/size", "whole number"),
+        (json!({"size": 4, "rows": 4}), "/size", "with rows or columns"),
+        (json!({"rows": 4}), "/columns", "needed"),
+        (json!({"rows": 20, "columns": 3}), "/rows", "3 to 19"),
+        (json!({"size": 4, "win_length": 5}), "/win_length", "3 to 4"),
+        (json!({"first_player": 0}), "/first_player", "1 to 2"),
+        (json!({"turn_seconds": 604_801}), "/turn_seconds", "1 to 604800"),
+        (json!({"access": "secret"}), "/access", "link, private, public"),
+        (json!({"players": []}), "/players", "one or two"),
+        (json!({"players": [{}, {}, {}]}), "/players", "one or two"),
+        (json!({"players": ["Adam"]}), "/players/0", "object"),
+        (json!({"players": [{"name": 7}]}), "/players/0/name", "text"),
+        (named(" "), "/players/0/name", "empty"),
+        (named(&"é".repeat(65)), "/players/0/name", "64"),
+        (named("a\u{202E}b"), "/players/0/name", "U+202E"),
+        (named("a\u{1B}[2J"), "/players/0/name", "U+001B"),
+        (marked("xo"), "/players/1/symbol", "one character"),
+        (marked("_"), "/players/1/symbol", "empty cell"),
+        (json!({"players": [{"symbol": "ω"}, {"symbol": "Ω"}]}), "/players/1/symbol", "differ"),
+        (json!({"players": [{"computer": "easy"}]}), "/players/0/computer", "two players"),
+        (json!({"players": [{"computer": "easy"}, {"computer": "hard"}]}), "/players/1/computer", "one player"),
+        (json!({"moves": [{"cell": 1}, {"cell": 1}]}), "/moves/1", "taken"),
+        (json!({"moves": [{"cell": 10}]}), "/moves/0", "off the board"),
+        (json!({"moves": [{"cell": 1, "player": 2}]}), "/moves/0", "turn"),
+        (json!({"moves": [{"row": 1}]}), "/moves/0/column", "missing"),
+        (json!({"moves": [{"cell": 1}], "access": "private"}), "/moves", "link games"),
+        (json!({"moves": [{"cell": 1}], "players": [{}]}), "/moves", "both players"),
+        (json!([]), "", "object"),
+    ] {
+        let detail = server.post("/games").json(setup.clone()).await.invalid(pointer);
+        assert!(detail.contains(cause), "{setup}: {detail}");
+    }
+    let several = server.post("/games").json(json!({"size": 1, "access": 1, "colour": 1})).await;
+    assert_eq!(several.json["errors"].as_array().unwrap().len(), 3);
+    assert_eq!(server.get("/games").bearer(ADMIN_KEY).await.ok()["games"], json!([]));
+}
+
+async fn any_game_can_be_copied(backend: Backend) {
+    let server = Server::start(backend).await;
+    let original = server.create(json!({"first_player": 2})).await.play(&[1, 4, 2, 5, 3]).await;
+    let setup = json!({"first_player": 2, "moves": original["moves"], "turn_seconds": 5, "players": [{}, {"computer": "easy"}]});
+    let copy = server.post("/games").json(setup).await.expect(201);
+    for field in ["board", "moves", "status", "winning_line"] {
+        assert_eq!(copy[field], original[field]);
+    }
+    assert_eq!((&copy["version"], &copy["deadline"]), (&json!(1), &Value::Null));
+}

@@ -1,0 +1,13 @@
+mod access;
+mod actions;
+mod bodies;
+mod clocks;
+mod computer;
+mod creating;
+mod fuzz;
+mod headers;
+mod lobby;
+mod model;
+mod playing;
+mod retrying;
+mod watching;

@@ -1,0 +1,5 @@
+mod limits;
+mod nginx;
+mod settings;
+mod shutdown;
+mod telemetry;

@@ -1,0 +1,52 @@
+use crate::support::*;
+
+on_every_store!(a_signal_ends_streams_and_polls_and_finishes_requests);
+
+async fn a_signal_ends_streams_and_polls_and_finishes_requests(backend: Backend) {
+    for signal in ["TERM", "INT"] {
+        let server = Server::start(backend).await;
+        let game = server.create(json!({})).await;
+        let streams = [game.events().await, game.via(&server.http2()).events().await];
+        let poll = tokio::spawn(game.get("?after=1&wait=55").into_future());
+        let head = format!(
+            "POST {} HTTP/1.1\r\nhost: test\r\ncontent-length: 10\r\nexpect: 100-continue\r\n\r\n",
+            game.path("/moves")
+        );
+        let (mut in_flight, _idle) = (Socket::open(&server, head).await, Socket::open(&server, "").await);
+        in_flight.read_until("100 Continue").await;
+        server.await_metric("watchers", 3.0).await;
+
+        server.signal(signal).await;
+        for mut stream in streams {
+            stream.next().await;
+            assert_eq!(stream.next_raw().await, None);
+        }
+        assert_eq!(poll.await.unwrap().ok()["version"], 1);
+        let readiness = Client::new(&server.url).get("/readyz").try_send().await;
+        assert!(!readiness.is_ok_and(|reply| reply.status == 200));
+        in_flight.send("{\"cell\":5}").await;
+        assert!(in_flight.read_to_close().await.contains("\"version\":2"));
+        let log = server.exited().await;
+        assert!(!log.contains("dropped connections"), "{log}");
+    }
+}
+
+#[tokio::test]
+async fn a_client_that_has_stopped_reading_is_dropped() {
+    let server = Server::start(Backend::Memory).await;
+    let mut stalled =
+        Socket::open(&server, "GET /docs/swagger-ui-bundle.js HTTP/1.1\r\nhost: test\r\n\r\n".repeat(30)).await;
+    stalled.read_until("200 OK").await;
+    sleep(Duration::from_millis(300)).await;
+    assert!(server.stop().await.contains("dropped connections"));
+}
+
+#[tokio::test]
+async fn stopping_under_play_leaves_one_whole_file() {
+    let (server, mut crowd) = (Server::start_with(Backend::Sqlite, &["--rate-limit=0"]).await, Crowd::default());
+    crowd.start(&server).await;
+    let database = server.database.clone();
+    server.stop().await;
+    assert!(!database.file().with_extension("db-wal").exists());
+    assert!(crowd.verify(&*Server::on(&database, &[]).await).await > 15);
+}

@@ -1,0 +1,100 @@
+use crate::support::*;
+
+on_every_database!(
+    every_acknowledged_change_survives_twenty_kills,
+    tokens_keys_and_offers_survive_a_kill,
+    deadlines_run_while_the_server_is_down,
+    a_client_that_hangs_up_leaves_a_change_whole_or_unmade,
+    an_unreadable_game_spoils_no_other,
+);
+
+async fn every_acknowledged_change_survives_twenty_kills(backend: Backend) {
+    let (mut server, mut crowd) = (Server::start_with(backend, &["--rate-limit=0"]).await, Crowd::default());
+    for round in 0..20 {
+        crowd.start(&server).await;
+        sleep(Duration::from_micros(round * 700)).await;
+        server = Server::on(&server.kill().await, &["--rate-limit=0"]).await;
+        assert!(crowd.verify(&server).await > 15);
+    }
+    for document in server.database.documents().await {
+        let stored: Value = serde_json::from_str(&document).unwrap();
+        assert_eq!(stored["version"], stored["moves"].as_array().unwrap().len() + 1);
+    }
+}
+
+async fn tokens_keys_and_offers_survive_a_kill(backend: Backend) {
+    let (server, keys) = (Server::start(backend).await, [new_key(), new_key()]);
+    let create = |client: &Client| client.post("/games").json(json!({"access": "private"})).key(&keys[0]);
+    let created = create(&server).await.expect(201);
+    let game = Game::new(&server, &created);
+    game.cell_by(1, 1).key(&keys[1]).await.ok();
+    game.post_by(1, "/draw").await.ok();
+    let before = game.post_by(1, "/undo").await.ok();
+
+    let server = Server::on(&server.kill().await, &[]).await;
+    assert_eq!(server.metric("games_in_memory").await, 0.0);
+    let game = game.via(&server);
+    assert_eq!(create(&server).await.expect(201)["tokens"], created["tokens"]);
+    assert_eq!(game.cell_by(1, 1).key(&keys[1]).await.ok(), before);
+    game.post_by(1, "/draw").await.refused(409, "offer_declined");
+    assert_eq!(game.post_by(2, "/undo").await.ok()["moves"], json!([]));
+}
+
+async fn deadlines_run_while_the_server_is_down(backend: Backend) {
+    let server = Server::start(backend).await;
+    join_all((0..30).map(|_| server.create(json!({"turn_seconds": 2})))).await;
+    let server = Server::on(&server.kill().await, &["--memory-games=1"]).await;
+    // Listing loads no game, so only the sweeper can have ended these.
+    let won = async || {
+        server.get("/games?status=won&limit=100").bearer(ADMIN_KEY).await.ok()["games"].as_array().unwrap().len()
+    };
+    eventually("thirty timeouts", async || won().await == 30).await;
+}
+
+async fn a_client_that_hangs_up_leaves_a_change_whole_or_unmade(backend: Backend) {
+    let server = Server::start(backend).await;
+    let game = server.create(json!({"size": 19, "win_length": 19})).await;
+    let mut events = game.events().await;
+    let mut heard = events.next().await;
+    for cell in 1..=60 {
+        let request = format!(
+            "POST {} HTTP/1.1\r\nhost: test\r\ncontent-length: 12\r\n\r\n{{\"cell\":{cell:3}}}",
+            game.path("/moves")
+        );
+        let socket = Socket::open(&server, request).await;
+        std::thread::sleep(Duration::from_micros(cell * 20));
+        drop(socket);
+        // A command that changes nothing still waits for the game's lock.
+        let now = game.delete("/offer").await.ok();
+        if now["version"].as_u64() > heard["version"].as_u64() {
+            heard = events.until(&now["version"]).await;
+        }
+    }
+    let last = game.cell(361).await.ok();
+    assert_eq!(events.until(&last["version"]).await, last);
+    assert!(last["version"].as_u64().unwrap() > 2 && last["version"] == last["moves"].as_array().unwrap().len() + 1);
+    let server = Server::on(&server.kill().await, &[]).await;
+    assert_eq!(game.via(&server).read().await, last);
+}
+
+async fn an_unreadable_game_spoils_no_other(backend: Backend) {
+    let server = Server::start(backend).await;
+    let spoilt = server.create(json!({"access": "public", "size": 7})).await;
+    let sound = server.create(json!({"access": "public"})).await;
+    let database = server.kill().await;
+    let spoil = r#"UPDATE noughts_games SET deadline = 0, document = replace(document, '"moves":[]', '"moves":[1,1]')"#;
+    database.execute(&format!("{spoil} WHERE document LIKE '%\"rows\":7%'")).await;
+
+    let server = Server::on(&database, &[]).await;
+    let failed = spoilt.via(&server).get("").await;
+    assert!(!failed.refused(500, "internal").contains("taken"));
+    assert_eq!(server.get("/games").await.ok()["games"][0]["id"], sound.id.as_str());
+    let timed = server.create(json!({"turn_seconds": 1})).await;
+    assert_eq!(timed.events().await.until(&json!(2)).await["end_reason"], "timeout");
+    let log = server.stop().await;
+    assert!(
+        log.lines().any(|line| line.contains(failed.header("x-request-id")) && line.contains("the cell is taken")),
+        "{log}"
+    );
+    assert!(!log.contains(&spoilt.id));
+}

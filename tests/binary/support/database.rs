@@ -1,0 +1,105 @@
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Arc;
+
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use tempfile::TempDir;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Backend {
+    Memory,
+    Sqlite,
+    Postgres,
+}
+
+/// An empty database of a test's own, and a folder to run in.
+#[derive(Clone)]
+pub struct Database {
+    pub url: String,
+    pub folder: Arc<TempDir>,
+}
+
+impl Database {
+    pub async fn new(backend: Backend) -> Database {
+        let database = Database::at("memory");
+        let url = match backend {
+            Backend::Memory => return database,
+            Backend::Sqlite => format!("sqlite://{}", database.file().display()),
+            Backend::Postgres => {
+                let server = std::env::var("NOUGHTS_TEST_POSTGRES").expect("run this under scripts/with-postgres");
+                let name = format!("test_{}", uuid::Uuid::new_v4().simple());
+                Database::at(&server).execute(&format!("CREATE DATABASE {name}")).await;
+                format!("{}/{name}", server.rsplit_once('/').unwrap().0)
+            }
+        };
+        Database { url, ..database }
+    }
+
+    pub fn at(url: &str) -> Database {
+        Database { url: url.into(), folder: Arc::new(tempfile::tempdir().unwrap()) }
+    }
+
+    pub fn file(&self) -> PathBuf {
+        self.folder.path().join("games.db")
+    }
+
+    pub async fn postgres(&self) -> PgConnection {
+        PgConnection::connect(&self.url).await.unwrap()
+    }
+
+    /// Runs SQL behind the server's back.
+    pub async fn execute(&self, sql: &str) {
+        if self.url.starts_with("sqlite:") {
+            rusqlite::Connection::open(self.file())
+                .unwrap()
+                .execute_batch(&sql.replace("noughts_games", "games"))
+                .unwrap();
+        } else {
+            sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut self.postgres().await).await.unwrap();
+        }
+    }
+
+    pub async fn documents(&self) -> Vec<String> {
+        if self.url.starts_with("sqlite:") {
+            let connection = rusqlite::Connection::open(self.file()).unwrap();
+            let mut query = connection.prepare("SELECT document FROM games").unwrap();
+            query.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+        } else {
+            sqlx::query_scalar("SELECT document FROM noughts_games")
+                .fetch_all(&mut self.postgres().await)
+                .await
+                .unwrap()
+        }
+    }
+}
+
+/// A whole PostgreSQL of a test's own, which it may stop.
+pub struct Cluster(pub TempDir);
+
+impl Cluster {
+    pub fn new() -> Cluster {
+        Cluster(tempfile::tempdir().unwrap())
+    }
+
+    /// Returns its URL.
+    pub fn start(&self) -> String {
+        self.script("start").expect("PostgreSQL starts").trim().into()
+    }
+
+    pub fn crash(&self) {
+        self.script("stop").expect("PostgreSQL stops");
+    }
+
+    fn script(&self, action: &str) -> Result<String, String> {
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/postgres");
+        let output = Command::new(script).arg(action).arg(self.0.path()).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+    }
+}
+
+impl Drop for Cluster {
+    fn drop(&mut self) {
+        _ = self.script("stop");
+    }
+}

@@ -1,0 +1,48 @@
+mod client;
+mod database;
+mod events;
+mod game;
+mod play;
+mod proxy;
+mod server;
+mod socket;
+
+pub use client::{Client, Reply, Request};
+pub use database::{Backend, Cluster, Database};
+pub use events::Events;
+pub use game::Game;
+pub use play::Crowd;
+pub use proxy::Proxy;
+pub use server::{Server, finish, noughts};
+pub use socket::Socket;
+
+pub use futures_util::future::join_all;
+pub use serde_json::{Value, json};
+pub use std::time::{Duration, Instant};
+pub use tokio::time::sleep;
+
+pub const ADMIN_KEY: &str = "the-operators-own-key";
+
+/// How long to wait for what must happen. It is generous: it ends a hung test, and measures nothing.
+pub const PATIENCE: Duration = Duration::from_secs(30);
+
+pub fn new_key() -> String {
+    uuid::Uuid::new_v4().to_string()
+}
+
+pub async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    let started = Instant::now();
+    while !holds().await {
+        assert!(started.elapsed() < PATIENCE, "never happened: {what}");
+        sleep(Duration::from_millis(25)).await;
+    }
+}
+
+/// The one reply that succeeded. All the others must have failed with `code`.
+#[track_caller]
+pub fn sole_success(replies: Vec<Reply>, code: &str) -> Reply {
+    let (mut won, lost): (Vec<_>, Vec<_>) = replies.into_iter().partition(|reply| reply.status == 200);
+    assert_eq!(won.len(), 1, "{won:?}");
+    lost.iter().for_each(|reply| assert_eq!(reply.json["code"], code, "{reply:?}"));
+    won.remove(0)
+}
