@@ -14,7 +14,8 @@ pub(super) enum Goal {
 impl Goal {
     /// Whether only a move is wanted, and there is a win within `moves` or no choice left.
     pub(super) fn is_met(self, findings: &[Finding], moves: u8) -> bool {
-        let playable = findings.iter().filter(|finding| finding.verdict != Verdict::Loss);
+        // An unmeasured loss may still be the longest defence.
+        let playable = findings.iter().filter(|finding| finding.verdict != Verdict::Loss || !finding.measured);
         self == Goal::BestMove && (findings.iter().any(|finding| finding.wins_within(moves)) || playable.count() <= 1)
     }
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{after, analyse_within, empty, hard_within, no_time, random_position};
+use super::{after, analyse_within, empty, hard_within, no_time, played, random_position};
 use crate::engine::board::Board;
 use crate::engine::budget::Budget;
 use crate::engine::finding::{Finding, Goal};
@@ -101,7 +101,10 @@ fn an_analysis_cut_short_says_only_what_is_true() {
 #[test]
 fn hard_plays_a_best_move_wherever_it_can_solve() {
     let rng = &mut Rng::with_seed(5);
-    for position in samples(5, 10) {
+    // Every move here loses, and the only one that no run of fours refutes is not the slowest.
+    let lost =
+        played(empty(6, 6, 4), &[(6, 5), (5, 4), (2, 2), (2, 6), (5, 2), (5, 5), (1, 2), (4, 3), (6, 1), (3, 1)]);
+    for position in samples(5, 10).into_iter().chain([lost]) {
         let (truth, cell) = (by_solver_alone(&position), hard_within(&position, 300_000, rng));
         let chosen = truth.moves.iter().find(|value| value.cell == cell).unwrap();
         assert_eq!((chosen.verdict, chosen.plies), (truth.verdict(), truth.plies()), "{position:?}");
