@@ -156,7 +156,7 @@ impl Searcher<'_> {
     fn push_moves(&mut self, visit: Visit, must_parry: bool, remembered: Option<u16>) {
         let (board, mover) = (&*self.board, visit.mover);
         let cells = match must_parry {
-            true if visit.depth <= 0 && !board.parries(mover).is_empty() => board.parries(mover),
+            true if visit.depth <= 0 => board.parries(mover),
             true => board.parries(mover) | board.fours(mover),
             false => board.nearby() | board.threats(mover, Threat::OpenThree, Threat::FourAndOpenThree),
         };
@@ -167,9 +167,20 @@ impl Searcher<'_> {
         }
     }
 
+    /// The score of a node in which no move that is tried helps.
+    fn worst_case(&self, visit: Visit, must_parry: bool) -> i32 {
+        // Past the horizon the mover's fours go untried, and one of them might have saved the game.
+        let has_untried_fours = visit.depth <= 0 && !self.board.fours(visit.mover).is_empty();
+        match must_parry {
+            true if has_untried_fours => -DECISIVE,
+            true => -win_at(visit.ply + 4),
+            false => -INFINITE,
+        }
+    }
+
     /// The best score among the moves on the stack from `start`, and its move.
     fn expand(&mut self, mut visit: Visit, start: usize, must_parry: bool) -> Result<(i32, u16), Spent> {
-        let (mut best_score, mut best) = (if must_parry { -win_at(visit.ply + 4) } else { -INFINITE }, u16::MAX);
+        let (mut best_score, mut best) = (self.worst_case(visit, must_parry), u16::MAX);
         for rank in 0..self.stack.len() - start {
             // While every move so far loses, the search must go on looking for a defence.
             if !must_parry && rank >= moves_searched(visit.depth) && (best_score > -DECISIVE || rank >= MOST_DEFENCES) {
