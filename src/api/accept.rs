@@ -10,6 +10,9 @@ pub enum Format {
 impl Format {
     /// Text only when `Accept` ranks it strictly above JSON: browsers' libraries list both.
     pub fn wanted(headers: &HeaderMap) -> Format {
+        if headers.get_all(ACCEPT).iter().all(|line| line == "*/*" || line == "application/json") {
+            return Format::Json;
+        }
         let text = quality(headers, ["text/plain", "text/*", "*/*"]);
         if text > 0.0 && text > quality(headers, ["application/json", "application/*", "*/*"]) {
             Format::Text

@@ -80,6 +80,10 @@ async fn write_batches(
             taken = inbox.recv_many(&mut batch, BATCH_LENGTH) => if taken == 0 { break },
             () = closing.cancelled(), if !inbox.is_closed() => inbox.close(),
         }
+        // Requests that have already arrived get to join this batch. An idle server loses no time by it.
+        tokio::task::yield_now().await;
+        let room = BATCH_LENGTH - batch.len();
+        batch.extend(std::iter::from_fn(|| inbox.try_recv().ok()).take(room));
         let started = Instant::now();
         batch.retain(|job| started - job.queued < SHELF_LIFE);
         if batch.is_empty() {
