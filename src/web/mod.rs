@@ -10,4 +10,26 @@ macro_rules! files {
 }
 
 /// Names and contents. Each is served at `/web/NAME`.
-pub const FILES: &[(&str, &str)] = files!["docs.js"];
+pub const FILES: &[(&str, &str)] = files![
+    "actions.js",
+    "api.js",
+    "app.js",
+    "base.css",
+    "board.js",
+    "clock.js",
+    "docs.js",
+    "dom.js",
+    "follow.js",
+    "form.js",
+    "game.css",
+    "game.js",
+    "home.css",
+    "home.js",
+    "icon.svg",
+    "invitation.js",
+    "lobby.js",
+    "players.js",
+    "request.js",
+    "seats.js",
+    "words.js",
+];
