@@ -44,6 +44,7 @@ fn build() -> Value {
         "adminKey": bearer("The operator's `NOUGHTS_ADMIN_KEY`. It can list and remove games, but not play."),
     });
     document["components"]["schemas"]["GameSummary"] = summary_of(document["components"]["schemas"]["Game"].clone());
+    document["components"]["schemas"]["GameEvent"] = game_event();
     conventions::apply(&mut document);
     document
 }
@@ -56,6 +57,26 @@ fn summary_of(mut game: Value) -> Value {
     game["required"].as_array_mut().expect("a list").retain(|name| name.as_str().is_some_and(is_kept));
     game["description"] = json!("A game without its `board` and `moves`.");
     game
+}
+
+/// OpenAPI 3.1 cannot describe a stream, so tools take its schema to be that of each event.
+fn game_event() -> Value {
+    let game = json!({"type": "string", "contentMediaType": "application/json",
+        "contentSchema": {"$ref": "#/components/schemas/Game"}});
+    json!({
+        "description": "One server-sent event. `EventSource` calls an unnamed one `message`.",
+        "oneOf": [
+            {"title": "Change", "type": "object", "required": ["id", "data"], "properties": {
+                "event": {"const": "message"},
+                "id": {"type": "string", "pattern": "^[0-9]+$", "description": "The game's version."},
+                "data": game,
+            }},
+            {"title": "Removal", "type": "object", "required": ["event", "data"], "properties": {
+                "event": {"const": "gone"},
+                "data": {"const": "{}"},
+            }},
+        ],
+    })
 }
 
 /// Played by the real rules, so that it cannot fall out of date.

@@ -26,7 +26,8 @@ const GONE: Bytes = Bytes::from_static(b"event: gone\ndata: {}\n\n");
 #[utoipa::path(
     get, path = "/games/{id}/events", tag = "watch",
     params(("Last-Event-ID" = Option<u64>, Header, nullable = false, description = "Skips the first event if current.")),
-    responses((status = 200, description = "The stream.", content_type = "text/event-stream", body = String)),
+    responses((status = 200, description = "A stream of these events.", content_type = "text/event-stream",
+        body = ref("#/components/schemas/GameEvent"))),
 )]
 pub async fn watch_game(State(app): State<App>, request: Request) -> Reply {
     let last_seen = last_event_id(request.headers())?;
