@@ -1,0 +1,65 @@
+// Works the reference client as a person would: by roles and labels.
+
+import { expect } from "@playwright/test";
+
+export const MODES = { computer: "Against the computer", friend: "With a friend", local: "Two at this screen" };
+
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const cell = (page, row, column) => page.getByLabel(`Row ${row}, column ${column}:`);
+export const heading = (page) => page.getByRole("heading", { level: 1 });
+export const gameId = (page) => page.url().split("/").at(-1);
+
+/** A name as it stands in a sentence, between the marks that isolate its direction. */
+export const named = (name) => `\u2068${name}\u2069`;
+
+export async function fillIn(page, fields) {
+  for (const [label, value] of Object.entries(fields)) {
+    const field = page.getByLabel(label);
+    if (value === true) await field.check();
+    else if (await field.evaluate((element) => element.matches("select"))) await field.selectOption(value);
+    else await field.fill(value);
+  }
+}
+
+export async function startGame(page, mode, fields = {}) {
+  await fillIn(page, { [mode]: true, ...fields });
+  await button(page, "Start game").click();
+  await expect(cell(page, 1, 1)).toBeVisible();
+}
+
+export async function join(page, fields) {
+  await expect(button(page, "Join game")).toBeVisible();
+  await fillIn(page, fields);
+  await button(page, "Join game").click();
+  await expect(button(page, "Resign")).toBeVisible();
+}
+
+/** Adam (X) invites Ali (O), each in a browser of their own. */
+export async function seatFriends(visit, url, fields = {}) {
+  const adam = await visit(`${url}/`);
+  await startGame(adam, MODES.friend, { "Your name": "Adam", ...fields });
+  const ali = await visit(await adam.getByLabel("Invitation link").inputValue());
+  await join(ali, { "Your name": "Ali" });
+  return [adam, ali];
+}
+
+/** Waits for the cell to be playable, plays it, and waits for the server to confirm. */
+export async function play(page, row, column) {
+  await cell(page, row, column).click();
+  await expect(cell(page, row, column)).not.toBeEmpty();
+}
+
+/** The first page's player takes the top row. The two pages may be the same. */
+export async function winTopRow(first, second) {
+  for (const column of [1, 2]) {
+    await play(first, 1, column);
+    await play(second, 2, column);
+  }
+  await play(first, 1, 3);
+}
+
+/** `rows` are like `"XO_"`. */
+export async function expectBoard(page, ...rows) {
+  const symbols = [...rows.join("")].map((symbol) => symbol.replace("_", ""));
+  await expect(page.getByRole("grid").getByRole("button")).toHaveText(symbols);
+}
