@@ -20,7 +20,7 @@ pub struct Cell {
 pub enum InvalidRules {
     #[error("a board's sides must be from 3 to 19")]
     Side,
-    #[error("must be from 3 to {longest}, the board's longer side")]
+    #[error("must be at least 3, and at most the board's longer side, which is {longest}")]
     WinLength { longest: u8 },
 }
 

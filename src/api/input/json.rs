@@ -37,15 +37,17 @@ fn explain(text: &str, error: &serde_json::Error) -> Problem {
         (Category::Eof, _) | (_, None) => malformed_at(text, "it ends too early. Close every quote, [ and {."),
         (_, Some(found)) => {
             let advice = advice(text, before, found, &error.to_string());
-            malformed_at(before, &format!("unexpected {}. {advice}", name_of(found)))
+            malformed_at(before, &format!("unexpected {}. {advice}", name_of(found, after)))
         }
     }
 }
 
-fn name_of(found: char) -> String {
+/// `rest` starts with `found`.
+fn name_of(found: char, rest: &str) -> String {
     match found {
         '\n' | '\r' => "line break".into(),
         _ if found.is_whitespace() || found == '\u{FEFF}' => format!("space U+{:04X}", u32::from(found)),
+        _ if found.is_alphanumeric() => quote(rest.split(|next: char| !next.is_alphanumeric()).next().unwrap_or(rest)),
         _ => quote(found.encode_utf8(&mut [0; 4])),
     }
 }

@@ -41,7 +41,7 @@ async fn a_body_that_cannot_be_parsed_is_refused_with_its_line_and_column() {
     let cases: [(&[u8], &str, &str); 9] = [
         (b"{\"size\": 4,}", "line 1, column 12", "comma"),
         (b"{'size': 4}", "line 1, column 2", "double quotes"),
-        (b"{\r\n  size: 4}", "line 2, column 3", "double quotes"),
+        (b"{\r\n  size: 4}", "line 2, column 3", "unexpected size."),
         (b"{\r\r\"a\" 4}", "line 3, column 5", "unexpected 4"),
         ("{\"é\": “a”}".as_bytes(), "line 1, column 7", "straight"),
         (b"{\"size\": 4", "line 1, column 11", "ends too early"),

@@ -43,7 +43,7 @@ async fn a_bad_setup_names_its_field_and_creates_nothing(backend: Backend) {
         (json!({"size": 4, "rows": 4}), "/size", "with rows or columns"),
         (json!({"rows": 4}), "/columns", "needed"),
         (json!({"rows": 20, "columns": 3}), "/rows", "3 to 19"),
-        (json!({"size": 4, "win_length": 5}), "/win_length", "3 to 4"),
+        (json!({"size": 4, "win_length": 5}), "/win_length", "longer side, which is 4"),
         (json!({"first_player": 0}), "/first_player", "1 to 2"),
         (json!({"turn_seconds": 604_801}), "/turn_seconds", "1 to 604800"),
         (json!({"access": "secret"}), "/access", "link, private, public"),
