@@ -41,7 +41,7 @@ services:
       noughts-2: { condition: service_healthy }
 
   postgres:
-    image: postgres:17
+    image: postgres:15
     restart: unless-stopped
     environment:
       POSTGRES_USER: noughts

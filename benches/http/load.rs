@@ -37,7 +37,7 @@ impl Game {
     pub async fn play(&self, connection: &mut Connection, index: usize) {
         let body = format!("{{\"cell\":{}}}", CELLS[index]);
         let answer = connection.call(&self.moves_target, &self.tokens[index % 2], &body, 200).await;
-        let (row, column) = ((CELLS[index] + 2) / 3, (CELLS[index] - 1) % 3 + 1);
+        let (row, column) = (CELLS[index].div_ceil(3), (CELLS[index] - 1) % 3 + 1);
         assert_eq!(between(answer, "\"version\":", ',').parse(), Ok(index + 2));
         assert!(answer.contains(&format!("\"row\":{row},\"column\":{column}}}],")), "{answer}");
         assert_eq!(answer.contains("\"draw\""), index == 8);

@@ -8,9 +8,8 @@ CREATE TABLE noughts_games (
     shelf        smallint NOT NULL,
     creation_key bytea,
     document     text     NOT NULL
-);
+) WITH (fillfactor = 80); -- Room on each page, so that most moves touch no index.
 
 CREATE INDEX noughts_games_by_shelf ON noughts_games (shelf, created_at, id);
-CREATE INDEX noughts_games_by_age ON noughts_games (updated_at);
 CREATE INDEX noughts_games_by_deadline ON noughts_games (deadline) WHERE deadline IS NOT NULL;
 CREATE UNIQUE INDEX noughts_games_by_creation_key ON noughts_games (creation_key) WHERE creation_key IS NOT NULL;

@@ -13,6 +13,5 @@ CREATE TABLE games (
 ) STRICT;
 
 CREATE INDEX games_by_shelf ON games (shelf, created_at, id);
-CREATE INDEX games_by_age ON games (updated_at);
 CREATE INDEX games_by_deadline ON games (deadline) WHERE deadline IS NOT NULL;
 CREATE UNIQUE INDEX games_by_creation_key ON games (creation_key) WHERE creation_key IS NOT NULL;

@@ -15,14 +15,14 @@ mod view;
 
 pub use code::Code;
 pub use headers::{Finisher, REQUEST_ID, cors};
-pub use input::{IDEMPOTENCY_KEY, is_long_poll};
+pub use input::{IDEMPOTENCY_KEY, is_long_poll, turn_away};
 pub use openapi::document as openapi_document;
-pub use problem::Problem;
+pub use problem::{Problem, close_connection};
 
 use std::sync::Arc;
 
 use axum::Router;
-use axum::http::Method;
+use axum::extract::Request;
 
 use crate::metrics::Metrics;
 use crate::service::Service;
@@ -47,10 +47,13 @@ pub fn router(service: Arc<Service>, metrics: Arc<Metrics>) -> (Router, Vec<Stri
     let (router, described) = routes::all().split_for_parts();
     let router = router
         .merge(pages::assets())
-        .fallback(async || Problem::new(Code::RouteNotFound, "There is no such route. /docs lists them all."))
-        .method_not_allowed_fallback(async |method: Method| {
-            let method = problem::quote(method.as_str());
-            Problem::new(Code::MethodNotAllowed, format!("This route does not take {method}. See the Allow header."))
+        .fallback(async |request: Request| {
+            turn_away(request, Problem::new(Code::RouteNotFound, "There is no such route. /docs lists them all.")).await
+        })
+        .method_not_allowed_fallback(async |request: Request| {
+            let method = problem::quote(request.method().as_str());
+            let detail = format!("This route does not take {method}. See the Allow header.");
+            turn_away(request, Problem::new(Code::MethodNotAllowed, detail)).await
         })
         .with_state(App(Arc::new(Shared { service, metrics })));
     (router, described.paths.paths.into_keys().collect())

@@ -1,6 +1,6 @@
 //! The one error format: RFC 9457, with a stable `code`.
 
-use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::header::{CONNECTION, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
@@ -109,9 +109,17 @@ impl IntoResponse for Problem {
             }
             _ => None,
         };
+        if matches!(self.code, Code::BodyTooLarge | Code::RequestTimeout) {
+            close_connection(&mut response);
+        }
         response.extensions_mut().insert(self);
         response
     }
+}
+
+/// Tells an HTTP/1.1 client not to use the connection again. hyper leaves the header out of HTTP/2.
+pub fn close_connection(response: &mut Response) {
+    response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
 }
 
 /// A client's text, made short and safe to print in an error.

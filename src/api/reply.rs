@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::accept::Format;
 use super::view::GameView;
+use crate::json;
 use crate::service::{Changed, Record};
 
 pub const REPLAYED: HeaderName = HeaderName::from_static("idempotent-replayed");
@@ -23,14 +24,10 @@ pub struct Json<T>(pub T);
 impl<T: Serialize> IntoResponse for Json<T> {
     fn into_response(self) -> Response {
         let mut body = Vec::with_capacity(1000);
-        write_json(&mut body, &self.0);
+        json::write(&mut body, &self.0);
         body.push(b'\n');
         respond(JSON, body)
     }
-}
-
-pub fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
-    serde_json::to_writer(out, value).expect("wire types hold only plain values and checked times");
 }
 
 pub fn respond(content_type: HeaderValue, body: impl Into<Body>) -> Response {
@@ -55,7 +52,11 @@ pub fn not_modified(record: &Record) -> Response {
 }
 
 pub fn entity_tag(record: &Record) -> HeaderValue {
-    format!("\"{}\"", record.version).try_into().expect("digits are a valid header")
+    let mut tag = Vec::with_capacity(22);
+    tag.push(b'"');
+    json::write(&mut tag, &record.version);
+    tag.push(b'"');
+    HeaderValue::from_bytes(&tag).expect("digits are a valid header")
 }
 
 fn game_reply(changed: &Changed, format: Format, with_id: bool) -> Response {

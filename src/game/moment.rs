@@ -13,6 +13,11 @@ impl Moment {
         Moment(self.0.saturating_add(micros(span)))
     }
 
+    /// Zero if `later` is not.
+    pub fn until(self, later: Moment) -> Duration {
+        Duration::from_micros(later.0.saturating_sub(self.0).try_into().unwrap_or(0))
+    }
+
     pub fn minus(self, span: Duration) -> Moment {
         Moment(self.0.saturating_sub(micros(span)))
     }

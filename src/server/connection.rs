@@ -1,6 +1,5 @@
 //! One connection, in HTTP/1.1 or in HTTP/2 without TLS.
 
-use std::convert::Infallible;
 use std::io::{self, IoSlice};
 use std::pin::{Pin, pin};
 use std::sync::Arc;
@@ -9,6 +8,8 @@ use std::time::Duration;
 
 use axum::body::Body;
 use axum::http::{Request, Version};
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
 use hyper::body::Incoming;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
@@ -46,21 +47,32 @@ where
 {
     let activity = Activity::new();
     let service = service_fn(|request: Request<Incoming>| {
-        let (edge, in_flight) = (edge.clone(), activity.begin_request(request.version() == Version::HTTP_2));
-        async move { Ok::<_, Infallible>(edge.handle(request.map(Body::new), peer, in_flight).await) }
+        let in_flight = activity.begin_request(request.version() == Version::HTTP_2);
+        edge.clone().handle(request.map(Body::new), peer, in_flight)
     });
     let mut connection =
         pin!(http.serve_connection(TokioIo::new(Observed { stream, activity: activity.clone() }), service));
+    // In a set of its own, it is polled only when it has been woken, and not with every request.
+    let mut ending = FuturesUnordered::from_iter([time_to_close(peer, &activity, stopping)]);
     let grace = tokio::select! {
         biased;
         _ = &mut connection => return,
-        // The accept loop bounds this one.
-        () = stopping.cancelled() => Duration::MAX,
-        () = async { sleep(BRIEFLY).await }, if peer.is_surplus => BRIEFLY,
-        lapse = activity.lapse() => if lapse == Lapse::Idle { BRIEFLY } else { return },
+        grace = ending.next() => grace.flatten(),
     };
-    connection.as_mut().graceful_shutdown();
-    _ = timeout(grace, connection).await;
+    if let Some(grace) = grace {
+        connection.as_mut().graceful_shutdown();
+        _ = timeout(grace, connection).await;
+    }
+}
+
+/// Waits until the connection must close, and returns how long it may take over that, if at all.
+async fn time_to_close(peer: Peer, activity: &Activity, stopping: &CancellationToken) -> Option<Duration> {
+    tokio::select! {
+        // The accept loop bounds this one.
+        () = stopping.cancelled() => Some(Duration::MAX),
+        () = sleep(BRIEFLY), if peer.is_surplus => Some(BRIEFLY),
+        lapse = activity.lapse() => (lapse == Lapse::Idle).then_some(BRIEFLY),
+    }
 }
 
 /// A stream that reports its traffic.

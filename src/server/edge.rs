@@ -12,10 +12,11 @@ use std::task::{Context, Poll};
 use axum::Router;
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::Request;
-use axum::http::header::CONNECTION;
-use axum::http::{HeaderValue, Uri, Version};
+use axum::http::Uri;
+use axum::http::header::ORIGIN;
 use axum::response::{IntoResponse, Response};
-use futures_util::FutureExt;
+use futures_util::future::Either;
+use futures_util::{FutureExt, TryFutureExt};
 use hyper::body::{Frame, SizeHint};
 use ipnet::IpNet;
 use tokio_util::sync::CancellationToken;
@@ -65,24 +66,35 @@ impl Edge {
         })
     }
 
-    pub async fn handle(&self, mut request: Request, peer: Peer, in_flight: InFlight) -> Response<Holding> {
+    /// Not `async`, so that the future holds the request once, and is cheap to move.
+    pub fn handle(
+        self: Arc<Self>,
+        mut request: Request,
+        peer: Peer,
+        in_flight: InFlight,
+    ) -> impl Future<Output = Result<Response<Holding>, Infallible>> {
         trim_trailing_slash(request.uri_mut());
         let client = client::identify(peer.address, request.headers(), &self.trusted_proxies);
         let (visit, finisher) = (self.telemetry.begin(&request, client), Finisher::new(&request));
-        let must_close = peer.is_surplus && request.version() < Version::HTTP_2;
-        let (stream, mut refusal) = match self.admit(request.uri(), visit.template(), peer, client) {
+        let (stream, mut refusal) = match self.admit(request.uri(), self.telemetry.template(&visit), peer, client) {
             Ok(stream) => (stream, None),
             Err(refusal) => (None, Some(refusal)),
         };
-        // CORS goes around refusals too, or a page could not read them.
-        let answer = self.cors.layer(service_fn(move |request| self.answer(request, refusal.take()))).call(request);
-        let Ok(mut response) = answer.await;
-        finisher.finish(&mut response);
-        if must_close {
-            response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
-        }
-        visit.end(&mut response);
-        response.map(|body| Holding { body, _in_flight: in_flight, _stream: stream })
+        // Only a page needs CORS, around refusals too. No cache mixes the two up: every answer is revalidated.
+        let answer = if request.headers().contains_key(ORIGIN) {
+            let answer = service_fn(|request| self.answer(request, refusal.take()));
+            Either::Left(Box::pin(self.cors.layer(answer).call(request)))
+        } else {
+            Either::Right(self.answer(request, refusal))
+        };
+        answer.map_ok(move |mut response| {
+            finisher.finish(&mut response);
+            if peer.is_surplus {
+                api::close_connection(&mut response);
+            }
+            self.telemetry.end(visit, &mut response);
+            response.map(|body| Holding { body, _in_flight: in_flight, _stream: stream })
+        })
     }
 
     fn admit(&self, uri: &Uri, template: &str, peer: Peer, client: IpAddr) -> Result<Option<OpenStream>, Problem> {
@@ -103,14 +115,12 @@ impl Edge {
         request: Request,
         refusal: Option<Problem>,
     ) -> impl Future<Output = Result<Response, Infallible>> + use<> {
-        let routed = refusal.map_or_else(|| Ok(self.router.clone().call(request)), Err);
-        async {
-            match routed {
-                Ok(routed) => AssertUnwindSafe(routed)
-                    .catch_unwind()
-                    .await
-                    .unwrap_or_else(|_| Ok(Problem::internal("the handler panicked").into_response())),
-                Err(refusal) => Ok(refusal.into_response()),
+        let panicked = |_| Ok(Problem::internal("the handler panicked").into_response());
+        match refusal {
+            Some(refusal) => Either::Left(Box::pin(api::turn_away(request, refusal)).never_error()),
+            None => {
+                let routed = AssertUnwindSafe(self.router.clone().call(request)).catch_unwind();
+                Either::Right(routed.map(move |outcome| outcome.unwrap_or_else(panicked)))
             }
         }
     }

@@ -26,7 +26,7 @@ use self::edge::Edge;
 use crate::api;
 use crate::metrics::Metrics;
 use crate::service::{self, Service};
-use crate::store::Store;
+use crate::store::{Needs, Store};
 
 /// With the time allowed for connections to finish, this keeps shutdown within five seconds.
 const CLOSING_TIME: Duration = Duration::from_secs(1);
@@ -40,7 +40,8 @@ pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
     let result = runtime.block_on(async {
         let (stopping, metrics) = (cancelled_by_signals()?, Arc::new(Metrics::new()));
         let listener = accept::bind(&settings.endpoint)?;
-        let opening = location.open(settings.memory_games, metrics.clone());
+        let needs = Needs { memory_games: settings.memory_games, retention: settings.retention.0.is_some() };
+        let opening = location.open(needs, metrics.clone());
         let Some(store) = stopping.run_until_cancelled(opening).await.transpose()? else { return Ok(()) };
         let url = format!("http://{}", listener.local_addr()?);
         tracing::info!(%url, store = location.to_string(), version = %env!("CARGO_PKG_VERSION"), "listening");

@@ -172,6 +172,7 @@ fn networks(text: &str) -> Result<Networks, &'static str> {
 fn log_filter(text: &str) -> Result<Targets, &'static str> {
     let is_clear = |item: &str| item.contains('=') || item.parse::<tracing::level_filters::LevelFilter>().is_ok();
     let filter = items(text).collect::<Vec<_>>().join(",").parse().ok().filter(|_| items(text).all(is_clear));
+    let filter = filter.filter(|_| items(text).next().is_some());
     filter.ok_or("use off, error, warn, info, debug or trace, or a filter such as warn,noughts=debug")
 }
 

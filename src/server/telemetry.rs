@@ -4,7 +4,8 @@ use std::net::IpAddr;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use axum::http::{HeaderMap, HeaderValue, Method, Request, StatusCode};
+use axum::http::header::AUTHORIZATION;
+use axum::http::{HeaderValue, Method, Request, StatusCode};
 use axum::response::Response;
 use prometheus::{Histogram, IntCounter};
 use uuid::Uuid;
@@ -35,9 +36,8 @@ struct Series {
 }
 
 /// A request between its arrival and its response.
-pub struct Visit<'a> {
-    telemetry: &'a Telemetry,
-    route: &'a Route,
+pub struct Visit {
+    route: usize,
     method: usize,
     game: Option<Uuid>,
     client: IpAddr,
@@ -55,34 +55,31 @@ impl Telemetry {
         }
     }
 
-    pub fn begin<B>(&self, request: &Request<B>, client: IpAddr) -> Visit<'_> {
-        let (path, other) = (request.uri().path(), &self.routes[self.routes.len() - 1]);
+    pub fn begin<B>(&self, request: &Request<B>, client: IpAddr) -> Visit {
+        let path = request.uri().path();
         let (game, rest) = split_game(path);
-        let fits = |route: &&Route| match game {
+        let fits = |route: &Route| match game {
             Some(_) => route.template.strip_prefix("/games/{id}") == Some(rest),
             None => route.template == path,
         };
         Visit {
-            telemetry: self,
-            route: self.routes.iter().find(fits).unwrap_or(other),
+            route: self.routes.iter().position(fits).unwrap_or(self.routes.len() - 1),
             method: method_index(request.method()),
             game: game.and_then(|id| Uuid::try_parse(id).ok()),
             client,
-            id: request_id(request.headers()),
+            id: request_id(request),
             started: Instant::now(),
         }
     }
-}
 
-impl Visit<'_> {
-    pub fn template(&self) -> &str {
-        &self.route.template
+    pub fn template(&self, visit: &Visit) -> &str {
+        &self.routes[visit.route].template
     }
 
-    pub fn end(self, response: &mut Response) {
-        let (metrics, series) = (&self.telemetry.metrics, &self.route.series[self.method]);
-        let (method, route, status) = (METHODS[self.method], self.template(), response.status());
-        let seconds = self.started.elapsed().as_secs_f64();
+    pub fn end(&self, visit: Visit, response: &mut Response) {
+        let (metrics, series) = (&self.metrics, &self.routes[visit.route].series[visit.method]);
+        let (method, route, status) = (METHODS[visit.method], self.template(&visit), response.status());
+        let seconds = visit.started.elapsed().as_secs_f64();
         series.seconds.get_or_init(|| metrics.request_seconds.with_label_values(&[method, route])).observe(seconds);
         let counter = || metrics.requests.with_label_values(&[method, route, status.as_str()]);
         if status == StatusCode::OK {
@@ -92,15 +89,15 @@ impl Visit<'_> {
         }
 
         let cause = response.extensions().get::<Problem>().and_then(Problem::cause);
-        if cause.is_some() || self.telemetry.access_log {
-            let (request_id, status, client) = (self.id.to_str().ok(), status.as_u16(), self.client);
-            let (game, ms) = (self.game.map(|id| ShortId(id).to_string()), (seconds * 1e6).round() / 1e3);
+        if cause.is_some() || self.access_log {
+            let (request_id, status, client) = (visit.id.to_str().ok(), status.as_u16(), visit.client);
+            let (game, ms) = (visit.game.map(|id| ShortId(id).to_string()), (seconds * 1e6).round() / 1e3);
             match cause {
                 Some(cause) => tracing::error!(request_id, method, route, game, status, ms, %client, cause, "request"),
                 None => tracing::info!(request_id, method, route, game, status, ms, %client, "request"),
             }
         }
-        response.headers_mut().insert(REQUEST_ID, self.id);
+        response.headers_mut().insert(REQUEST_ID, visit.id);
     }
 }
 
@@ -116,14 +113,18 @@ fn method_index(method: &Method) -> usize {
 }
 
 /// A proxy's id is kept, so that its log and ours can be joined, if it is plain and is not also a secret.
-fn request_id(headers: &HeaderMap) -> HeaderValue {
-    let is_plain = |id: &[u8]| {
-        (1..=64).contains(&id.len()) && id.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte))
+fn request_id<B>(request: &Request<B>) -> HeaderValue {
+    let headers = request.headers();
+    let is_plain = |id: &&str| {
+        (1..=64).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
     };
-    let given =
-        headers.get(REQUEST_ID).filter(|&id| is_plain(id.as_bytes()) && headers.get(IDEMPOTENCY_KEY) != Some(id));
+    let is_secret = |id: &str| {
+        let secrets = [IDEMPOTENCY_KEY, AUTHORIZATION].map(|name| headers.get(name)?.to_str().ok()?.rsplit(' ').next());
+        secrets.contains(&Some(id)) || split_game(request.uri().path()).0 == Some(id)
+    };
+    let given = headers.get(REQUEST_ID).and_then(|id| id.to_str().ok()).filter(is_plain).filter(|id| !is_secret(id));
     // Copied, because the original would pin the connection's read buffer.
     let mut buffer = Uuid::encode_buffer();
-    let id = given.map_or_else(|| Uuid::new_v4().simple().encode_lower(&mut buffer).as_bytes(), HeaderValue::as_bytes);
-    HeaderValue::from_bytes(id).expect("the id is plain")
+    let id = given.unwrap_or_else(|| Uuid::new_v4().simple().encode_lower(&mut buffer));
+    HeaderValue::from_str(id).expect("the id is plain")
 }

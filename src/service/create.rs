@@ -16,7 +16,7 @@ impl Service {
         if let Some(earlier) = self.replay_creation(keyed, patience).await? {
             return Ok(earlier);
         }
-        self.let_computer_move(&mut game, &mut now, &mut patience).await?;
+        self.let_computer_move(&mut game, None, &mut now, &mut patience).await?;
 
         let people: Vec<_> = game.people().collect();
         let mut record = Record::new(game, now);

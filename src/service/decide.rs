@@ -4,19 +4,18 @@ use super::credentials::{AdminKey, held_seat};
 use super::{Caller, Command, Error, Record};
 use crate::game::{Action, Effect, Game, Moment, OfferKind, Seat};
 
-#[expect(clippy::large_enum_variant, reason = "the large variant is the usual one, and is never stored")]
 pub enum Decision {
     Nothing,
     Replay,
     Delete,
-    Save(Draft),
+    Save(Box<Draft>),
 }
 
 /// A change that the rules allow.
 pub struct Draft {
     pub game: Game,
-    /// Whether a rematch is to be made with it.
-    pub rematch: bool,
+    /// A new game to be made with it.
+    pub rematch: Option<Box<Game>>,
     /// The seat of the caller's token.
     pub held: Option<Seat>,
     pub now: Moment,
@@ -64,8 +63,10 @@ pub fn decide(
         Command::Move(asked) => game.play(actor, asked.target, now).map(|()| Effect::Changed)?,
         Command::Join(guest) => game.join(guest.clone(), now).map(|()| Effect::Changed)?,
     };
-    Ok(match effect {
-        Effect::Unchanged => Decision::Nothing,
-        effect => Decision::Save(Draft { game, rematch: effect == Effect::RematchAgreed, held, now }),
-    })
+    let rematch = match effect {
+        Effect::Unchanged => return Ok(Decision::Nothing),
+        Effect::Changed => None,
+        Effect::RematchAgreed => Some(Box::new(game.rematch(now))),
+    };
+    Ok(Decision::Save(Box::new(Draft { game, rematch, held, now })))
 }

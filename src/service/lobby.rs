@@ -1,10 +1,9 @@
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::patience::Patience;
-use super::{Cursor, Error, Record, Service};
+use super::{Cursor, Error, Service};
 use crate::game::{Moment, Status, Word};
-use crate::store::{Listing, Section, Shelf};
+use crate::store::{Listing, Page, Section, Shelf};
 
 /// How long a public game is listed while nobody joins it.
 const WAITING_LISTED_FOR: Duration = Duration::from_secs(3600);
@@ -13,11 +12,6 @@ pub struct PageRequest {
     pub status: Option<Status>,
     pub after: Option<Cursor>,
     pub limit: usize,
-}
-
-pub struct Page {
-    pub games: Vec<Arc<Record>>,
-    pub next: Option<Cursor>,
 }
 
 impl Service {
@@ -35,11 +29,7 @@ impl Service {
             sections.push(Section { shelf: Shelf::new(true, status), since });
             sections.extend(is_admin.then(|| Section { shelf: Shelf::new(false, status), since }));
         }
-        // One more than a page shows whether there is another.
-        let listing = Listing { sections, before: request.after.unwrap_or(Cursor::END), limit: request.limit + 1 };
-        let mut games = self.storage.ask(Patience::start(), |store| store.list(&listing)).await?;
-        let has_more = games.len() > request.limit;
-        games.truncate(request.limit);
-        Ok(Page { next: games.last().filter(|_| has_more).map(|last| Cursor::of(last)), games })
+        let listing = Listing { sections, before: request.after.unwrap_or(Cursor::END), limit: request.limit };
+        self.storage.ask(Patience::start(), |store| store.list(&listing)).await
     }
 }

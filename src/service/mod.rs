@@ -64,7 +64,7 @@ impl Service {
         stopping: CancellationToken,
     ) -> Arc<Self> {
         let service = Arc::new(Service {
-            thinker: Thinker::new(config.think, &metrics),
+            thinker: Thinker::new(config.think, &metrics, stopping.clone()),
             storage: Arc::new(Storage::new(store, config.memory_games, metrics)),
             locks: Locks::default(),
             admin_key: AdminKey::new(config.admin_key.as_deref()),

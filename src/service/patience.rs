@@ -14,8 +14,9 @@ impl Patience {
         Patience(Instant::now() + PATIENCE)
     }
 
+    /// Whether too little is left to start on the store, which would then be blamed for the delay.
     pub fn is_spent(self) -> bool {
-        self.0 <= Instant::now()
+        self.0 <= Instant::now() + Duration::from_millis(500)
     }
 
     pub async fn within<T>(self, work: impl Future<Output = T>) -> Option<T> {

@@ -12,7 +12,7 @@ use uuid::Uuid;
 use super::*;
 use crate::game::{Access, Moment, Move, Setup, Target};
 use crate::store::tests::{open, setup};
-use crate::store::{KeyHash, Listing, Residence, Saved, StoreError, Write};
+use crate::store::{KeyHash, Listing, Page, Residence, Saved, StoreError, Write};
 
 #[derive(Clone, Copy, Default)]
 struct Faults {
@@ -52,7 +52,7 @@ impl Store for Faulty {
         self.inner.find_by_creation_key(key).await
     }
 
-    async fn list(&self, listing: &Listing) -> Result<Vec<Arc<Record>>, StoreError> {
+    async fn list(&self, listing: &Listing) -> Result<Page, StoreError> {
         self.inner.list(listing).await
     }
 

@@ -6,7 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use async_trait::async_trait;
 use uuid::Uuid;
 
-use super::{KeyHash, Listing, Record, ShortId};
+use super::{KeyHash, Listing, Page, Record, ShortId};
 use crate::game::Moment;
 
 #[async_trait]
@@ -26,12 +26,12 @@ pub trait Store: Send + Sync {
     async fn save(&self, write: &Write) -> Result<Saved, StoreError>;
 
     /// One page, newest first, at a cost that does not grow with the number of games.
-    async fn list(&self, listing: &Listing) -> Result<Vec<Arc<Record>>, StoreError>;
+    async fn list(&self, listing: &Listing) -> Result<Page, StoreError>;
 
     /// Games whose deadline is at or before `now`, earliest first.
     async fn due(&self, now: Moment, limit: usize) -> Result<Vec<Uuid>, StoreError>;
 
-    /// Games last changed at or before `cutoff`, oldest first.
+    /// Games last changed at or before `cutoff`, oldest first. Quick only if the store was opened for retention.
     async fn unchanged_since(&self, cutoff: Moment, limit: usize) -> Result<Vec<Uuid>, StoreError>;
 
     /// Those of the `known` ids and versions that have moved on or gone.

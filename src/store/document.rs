@@ -81,7 +81,7 @@ type StoredReceipt = (Digest<16>, Digest<16>);
 
 pub fn encode(record: &Record) -> String {
     let mut text = Vec::with_capacity(512);
-    serde_json::to_writer(&mut text, &Document::of(record)).expect("a document has only plain values");
+    crate::json::write(&mut text, &Document::of(record));
     String::from_utf8(text).expect("JSON is UTF-8")
 }
 

@@ -1,6 +1,9 @@
 //! The lobby's query. Every game stands on one of eight shelves, in order of creation, so a page is a
 //! merge of at most eight short index ranges, whatever the filter.
 
+use std::cmp::Reverse;
+use std::sync::Arc;
+
 use uuid::Uuid;
 
 use super::Record;
@@ -11,7 +14,14 @@ pub struct Listing {
     pub sections: Vec<Section>,
     /// Only games that sort before this.
     pub before: Cursor,
+    /// At least 1.
     pub limit: usize,
+}
+
+pub struct Page {
+    pub games: Vec<Arc<Record>>,
+    /// The `before` of the next page, if there is one.
+    pub next: Option<Cursor>,
 }
 
 /// The games on a shelf that were created at or after a time.
@@ -60,9 +70,21 @@ impl Cursor {
 }
 
 impl Listing {
-    /// The page, out of the newest games of each section.
-    pub(super) fn merge(&self, mut found: Vec<Cursor>) -> impl Iterator<Item = Uuid> {
-        found.sort_unstable();
-        found.into_iter().rev().take(self.limit).map(|cursor| cursor.id)
+    /// How many games to fetch from each section: one more than a page shows whether there is another.
+    pub(super) fn lookahead(&self) -> usize {
+        self.limit + 1
+    }
+
+    /// Makes the page out of the newest games of each section. One that `load` cannot give still counts,
+    /// so that paging goes on past it.
+    pub(super) fn page<T, E>(
+        &self,
+        mut found: Vec<(Cursor, T)>,
+        mut load: impl FnMut(Uuid, &T) -> Result<Option<Arc<Record>>, E>,
+    ) -> Result<Page, E> {
+        found.sort_unstable_by_key(|&(cursor, _)| Reverse(cursor));
+        let next = (found.len() > self.limit).then(|| found[self.limit - 1].0);
+        let games = found.iter().take(self.limit).filter_map(|(cursor, row)| load(cursor.id, row).transpose());
+        Ok(Page { games: games.collect::<Result<_, E>>()?, next })
     }
 }

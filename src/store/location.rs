@@ -16,6 +16,13 @@ pub enum Location {
     Postgres(Box<Address>),
 }
 
+pub struct Needs {
+    /// The most games that the `memory` store may hold.
+    pub memory_games: usize,
+    /// Whether to index games by their last change. That index costs every move, so it is in no migration.
+    pub retention: bool,
+}
+
 impl Location {
     /// An error never quotes the URL, which may hold a password.
     pub fn parse(url: &str) -> Result<Location, OpenError> {
@@ -35,12 +42,12 @@ impl Location {
         }
     }
 
-    /// Creates or migrates the schema. `memory_games` bounds the `memory` store only.
-    pub async fn open(&self, memory_games: usize, metrics: Arc<Metrics>) -> Result<Box<dyn Store>, OpenError> {
+    /// Creates or migrates the schema.
+    pub async fn open(&self, needs: Needs, metrics: Arc<Metrics>) -> Result<Box<dyn Store>, OpenError> {
         Ok(match self {
-            Location::Memory => Box::new(MemoryStore::new(memory_games, metrics.games_in_memory.clone())),
-            Location::Sqlite(path) => Box::new(SqliteStore::open(path, metrics)?),
-            Location::Postgres(address) => Box::new(PostgresStore::open(address, metrics).await?),
+            Location::Memory => Box::new(MemoryStore::new(needs.memory_games, metrics.games_in_memory.clone())),
+            Location::Sqlite(path) => Box::new(SqliteStore::open(path, needs.retention, metrics)?),
+            Location::Postgres(address) => Box::new(PostgresStore::open(address, needs.retention, metrics).await?),
         })
     }
 

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use prometheus::IntGauge;
 use uuid::Uuid;
 
-use super::{Cursor, KeyHash, Listing, Record, Residence, Saved, Shelf, Store, StoreError, Write};
+use super::{Cursor, KeyHash, Listing, Page, Record, Residence, Saved, Shelf, Store, StoreError, Write};
 use crate::game::Moment;
 
 pub struct MemoryStore {
@@ -134,13 +134,13 @@ impl Store for MemoryStore {
         })
     }
 
-    async fn list(&self, listing: &Listing) -> Result<Vec<Arc<Record>>, StoreError> {
+    async fn list(&self, listing: &Listing) -> Result<Page, StoreError> {
         let indexes = self.indexes.lock();
         let found = listing.sections.iter().flat_map(|section| {
             let newest_first = indexes.shelves[section.shelf.0 as usize].range(..listing.before).rev();
-            newest_first.take_while(|cursor| cursor.created_at >= section.since).take(listing.limit)
+            newest_first.take_while(|cursor| cursor.created_at >= section.since).take(listing.lookahead())
         });
-        Ok(listing.merge(found.copied().collect()).filter_map(|id| self.get(id)).collect())
+        listing.page(found.map(|&cursor| (cursor, ())).collect(), |id, ()| Ok(self.get(id)))
     }
 
     async fn due(&self, now: Moment, limit: usize) -> Result<Vec<Uuid>, StoreError> {

@@ -14,8 +14,8 @@ mod sqlite;
 
 pub use contract::{Change, OpenError, Residence, Saved, Store, StoreError, Write};
 pub use digest::{KeyHash, TokenHash};
-pub use listing::{Cursor, Listing, Section, Shelf};
-pub use location::Location;
+pub use listing::{Cursor, Listing, Page, Section, Shelf};
+pub use location::{Location, Needs};
 pub use record::{Receipt, Record, Secrets, ShortId};
 
 #[cfg(test)]

@@ -18,8 +18,13 @@ const SHELF_LIFE: Duration = Duration::from_secs(3);
 
 /// A database that saves writes in batches.
 pub trait Committer: Send + 'static {
-    /// Whether each write won. An empty batch asks only whether a write could be made.
-    fn commit(&mut self, writes: Vec<RowWrite>) -> impl Future<Output = Result<Vec<bool>, StoreError>> + Send;
+    /// Whether each write won. An empty batch asks only whether a write could be made. If the last batch
+    /// `failed`, that takes really writing something: nothing less shows that a full disk has room again.
+    fn commit(
+        &mut self,
+        writes: Vec<RowWrite>,
+        failed: bool,
+    ) -> impl Future<Output = Result<Vec<bool>, StoreError>> + Send;
 
     fn close(self) -> impl Future<Output = ()> + Send;
 }
@@ -74,7 +79,7 @@ async fn write_batches(
     closing: CancellationToken,
     metrics: Arc<Metrics>,
 ) {
-    let mut batch = Vec::new();
+    let (mut batch, mut failed) = (Vec::new(), false);
     loop {
         tokio::select! {
             taken = inbox.recv_many(&mut batch, BATCH_LENGTH) => if taken == 0 { break },
@@ -93,8 +98,9 @@ async fn write_batches(
         batch.sort_by_key(|job| job.write.is_none());
         let writes: Vec<_> = batch.iter_mut().filter_map(|job| job.write.take()).collect();
         let size = writes.len();
-        let results = committer.commit(writes).await;
-        if size > 0 && results.is_ok() {
+        let results = committer.commit(writes, failed).await;
+        failed = results.is_err();
+        if size > 0 && !failed {
             metrics.commit_batch_size.observe(size as f64);
             metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
         }

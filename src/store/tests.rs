@@ -42,7 +42,11 @@ contract!(
 );
 
 pub async fn open(url: &str) -> Box<dyn Store> {
-    Location::parse(url).unwrap().open(1000, Arc::new(Metrics::new())).await.unwrap()
+    Location::parse(url)
+        .unwrap()
+        .open(Needs { memory_games: 1000, retention: true }, Arc::new(Metrics::new()))
+        .await
+        .unwrap()
 }
 
 async fn new_postgres_database() -> String {
@@ -173,10 +177,11 @@ async fn a_page_merges_shelves_newest_first(store: &dyn Store) {
     let sections = vec![section(Status::InProgress, at(2)), section(Status::Won, at(0))];
     let mut listing = Listing { sections, before: Cursor::END, limit: 3 };
     for expected in public.chunks(3) {
-        assert_eq!(store.list(&listing).await.unwrap(), expected);
-        listing.before = Cursor::of(expected.last().unwrap());
+        let page = store.list(&listing).await.unwrap();
+        assert_eq!(page.games, expected);
+        assert_eq!(page.next.is_none(), expected.last() == public.last());
+        listing.before = page.next.unwrap_or(Cursor::END);
     }
-    assert_eq!(store.list(&listing).await.unwrap(), []);
 }
 
 async fn deadlines_and_ages_follow_every_change(store: &dyn Store) {

@@ -4,13 +4,15 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use axum::body::{Body, Bytes, HttpBody};
+use axum::extract::Request;
 use axum::http::HeaderMap;
 use axum::http::header::{CONTENT_ENCODING, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 
 use super::value::Value;
 use super::{form, json};
-use crate::api::problem::quote;
+use crate::api::problem::{close_connection, quote};
 use crate::api::{Code, Problem};
 
 const MAX_BYTES: usize = 64 * 1024;
@@ -26,6 +28,15 @@ pub async fn read(headers: &HeaderMap, body: Body) -> Result<Value, Problem> {
         text => json::parse(text)?,
     };
     Ok(if value == Value::Null { Value::Object(Vec::new()) } else { value })
+}
+
+/// Refuses a request once its body has come, so that its connection can take another.
+pub async fn turn_away(request: Request, problem: Problem) -> Response {
+    let mut response = problem.into_response();
+    if receive(request.into_body()).await.is_err() {
+        close_connection(&mut response);
+    }
+    response
 }
 
 async fn receive(body: Body) -> Result<Bytes, Problem> {

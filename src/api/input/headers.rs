@@ -44,7 +44,7 @@ pub fn versions(headers: &HeaderMap, name: HeaderName) -> Result<Option<Versions
     }
     let mut versions = Vec::new();
     for line in headers.get_all(&name) {
-        for tag in line.to_str().map_err(|_| invalid())?.split(',').map(str::trim) {
+        for tag in line.to_str().map_err(|_| invalid())?.split(',').map(str::trim).filter(|tag| !tag.is_empty()) {
             let tag = tag.strip_prefix("W/").unwrap_or(tag);
             match tag.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
                 // A well-formed tag that is no version matches nothing.

@@ -8,9 +8,11 @@ mod json;
 mod query;
 mod value;
 
+pub use body::turn_away;
 pub use fields::Object;
 pub use headers::{IDEMPOTENCY_KEY, LAST_EVENT_ID, bearer, last_event_id, versions};
 pub use query::{Query, is_long_poll};
+pub use value::parse_integer;
 
 use axum::extract::Request;
 use axum::http::header::IF_MATCH;

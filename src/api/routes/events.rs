@@ -6,11 +6,13 @@ use axum::body::{Body, Bytes};
 use axum::extract::{Request, State};
 use axum::http::HeaderValue;
 use futures_util::{StreamExt, stream};
+use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at};
 
 use super::Reply;
 use crate::api::input::{game_id, last_event_id};
 use crate::api::view::GameView;
 use crate::api::{App, reply};
+use crate::json;
 use crate::service::{News, Record, Watcher};
 
 const COMMENT_EVERY: Duration = Duration::from_secs(15);
@@ -34,23 +36,34 @@ pub async fn watch_game(State(app): State<App>, request: Request) -> Reply {
     let (record, watcher) = app.service().watch(game_id(request.uri())).await?;
     // Something always goes out at once, or a proxy might sit on the headers.
     let first = if last_seen == Some(record.version) { COMMENT } else { event(&record) };
-    let chunks = stream::once(ready(first)).chain(stream::unfold(Some((watcher, record.version)), next_chunk));
+    let mut comments = interval_at(Instant::now() + COMMENT_EVERY, COMMENT_EVERY);
+    comments.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let following = Following { watcher, sent: record.version, comments };
+    let chunks = stream::once(ready(first)).chain(stream::unfold(Some(following), next_chunk));
     let body = Body::from_stream(chunks.map(Ok::<_, Infallible>));
     let mut response = reply::respond(HeaderValue::from_static("text/event-stream"), body);
     response.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
     Ok(response)
 }
 
-/// A watcher and the last version sent, until the stream is to end.
-type Following = Option<(Watcher, u64)>;
+struct Following {
+    watcher: Watcher,
+    /// The last version sent.
+    sent: u64,
+    comments: Interval,
+}
 
-async fn next_chunk(following: Following) -> Option<(Bytes, Following)> {
-    let (mut watcher, sent) = following?;
-    match tokio::time::timeout(COMMENT_EVERY, watcher.after(sent)).await {
-        Ok(News::Changed(record)) => Some((event(&record), Some((watcher, record.version)))),
-        Ok(News::Gone) => Some((GONE, None)),
-        Ok(News::Stopping) => None,
-        Err(_quiet) => Some((COMMENT, Some((watcher, sent)))),
+/// Gives back `None` to follow when the chunk is the last.
+async fn next_chunk(following: Option<Following>) -> Option<(Bytes, Option<Following>)> {
+    let mut following = following?;
+    tokio::select! {
+        biased;
+        news = following.watcher.after(following.sent) => match news {
+            News::Changed(record) => Some((event(&record), Some(Following { sent: record.version, ..following }))),
+            News::Gone => Some((GONE, None)),
+            News::Stopping => None,
+        },
+        _ = following.comments.tick() => Some((COMMENT, Some(following))),
     }
 }
 
@@ -58,9 +71,9 @@ async fn next_chunk(following: Following) -> Option<(Bytes, Following)> {
 fn event(record: &Record) -> Bytes {
     let mut event = Vec::with_capacity(1000);
     event.extend(b"id: ");
-    reply::write_json(&mut event, &record.version);
+    json::write(&mut event, &record.version);
     event.extend(b"\ndata: ");
-    reply::write_json(&mut event, &GameView::of(record));
+    json::write(&mut event, &GameView::of(record));
     event.extend(b"\n\n");
     event.into()
 }

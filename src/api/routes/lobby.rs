@@ -7,7 +7,7 @@ use utoipa::openapi::{Array, Ref};
 use uuid::Uuid;
 
 use super::Reply;
-use crate::api::input::{Query, bearer};
+use crate::api::input::{Query, bearer, parse_integer};
 use crate::api::openapi::words;
 use crate::api::reply::{Json, NO_STORE};
 use crate::api::view::GameView;
@@ -55,7 +55,8 @@ pub async fn list_games(State(app): State<App>, request: Request) -> Reply {
 
 fn read_page_request(query: &Query) -> Result<PageRequest, Problem> {
     let statuses = format!("one of {}", Status::words().collect::<Vec<_>>().join(", "));
-    let read_limit = |text: &str| text.parse().ok().filter(|limit| (1..=LARGEST_LIMIT).contains(limit));
+    let read_limit =
+        |text: &str| parse_integer(text)?.try_into().ok().filter(|limit| (1..=LARGEST_LIMIT).contains(limit));
     Ok(PageRequest {
         status: query.get("status", &statuses, Status::from_word)?,
         after: query.get("cursor", "the next_cursor of an earlier page", read_cursor)?,

@@ -65,7 +65,10 @@ async fn listen_until_cut(options: PgConnectOptions, heard: &mpsc::Sender<Hints>
                 None => return Ok(()),
             },
             // Listening again changes nothing, and shows that the server is still there.
-            Err(_quiet) => _ = in_time(sqlx::raw_sql("LISTEN noughts").execute(&mut listener)).await?,
+            Err(_quiet) => {
+                _ = in_time(sqlx::raw_sql(sqlx::AssertSqlSafe(format!("LISTEN {CHANNEL}"))).execute(&mut listener))
+                    .await?
+            }
         }
     }
 }

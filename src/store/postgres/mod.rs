@@ -21,7 +21,9 @@ use self::clock::Clock;
 use self::pool::{Pool, Query};
 use self::writer::Writer;
 use super::queue::CommitQueue;
-use super::{Change, KeyHash, Listing, OpenError, Record, Residence, Saved, Store, StoreError, Write, document};
+use super::{
+    Change, Cursor, KeyHash, Listing, OpenError, Page, Record, Residence, Saved, Store, StoreError, Write, document,
+};
 use crate::game::Moment;
 use crate::metrics::Metrics;
 
@@ -29,7 +31,7 @@ const BY_ID: &str = "SELECT id, document FROM noughts_games WHERE id = $1";
 const BY_CREATION_KEY: &str = "SELECT id, document FROM noughts_games WHERE creation_key = $1";
 const DUE: &str = "SELECT id FROM noughts_games WHERE deadline <= $1 ORDER BY deadline LIMIT $2";
 const UNCHANGED: &str = "SELECT id FROM noughts_games WHERE updated_at <= $1 ORDER BY updated_at LIMIT $2";
-const PAGE: &str = "SELECT game.id, game.document
+const PAGE: &str = "SELECT game.created_at, game.id, game.document
     FROM unnest($1::smallint[], $2::bigint[]) AS section (shelf, since)
     CROSS JOIN LATERAL (
         SELECT id, created_at, document FROM noughts_games
@@ -52,9 +54,13 @@ pub struct PostgresStore {
 }
 
 impl PostgresStore {
-    pub async fn open(address: &Address, metrics: Arc<Metrics>) -> Result<PostgresStore, OpenError> {
+    pub async fn open(
+        address: &Address,
+        indexes_ages: bool,
+        metrics: Arc<Metrics>,
+    ) -> Result<PostgresStore, OpenError> {
         let pool = Arc::new(Pool::new(address.options().clone()));
-        schema::migrate(&pool, address).await?;
+        schema::migrate(&pool, address, indexes_ages).await?;
         let clock = Arc::new(Clock::new(&pool).await.map_err(|error| address.unreachable(error))?);
         let mut background = JoinSet::new();
         background.spawn(clock.clone().keep_in_step(pool.clone()));
@@ -97,15 +103,15 @@ impl Store for PostgresStore {
         self.queue.save(write).await
     }
 
-    async fn list(&self, listing: &Listing) -> Result<Vec<Arc<Record>>, StoreError> {
-        let Listing { sections, before, limit } = listing;
+    async fn list(&self, listing: &Listing) -> Result<Page, StoreError> {
+        let Listing { sections, before, .. } = listing;
         let (shelves, since): (Vec<_>, Vec<_>) = sections.iter().map(|part| (part.shelf.0, part.since.0)).unzip();
         let query = sqlx::query(PAGE).bind(shelves).bind(since).bind(before.created_at.0).bind(before.id);
-        let mut page = Vec::new();
-        for row in self.pool.read(query.bind(*limit as i64)).await? {
-            page.extend(document::decode_among_many(row.try_get(0)?, row.try_get(1)?));
+        let mut found = Vec::new();
+        for row in self.pool.read(query.bind(listing.lookahead() as i64)).await? {
+            found.push((Cursor { created_at: Moment(row.try_get(0)?), id: row.try_get(1)? }, row));
         }
-        Ok(page)
+        listing.page(found, |id, row| Ok(document::decode_among_many(id, row.try_get(2)?)))
     }
 
     async fn due(&self, now: Moment, limit: usize) -> Result<Vec<Uuid>, StoreError> {

@@ -3,7 +3,7 @@
 //! sqlx's own pool pings a returned connection with no timeout, so a silent server would pin all of it.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use sqlx::postgres::{PgArguments, PgConnectOptions, PgRow};
@@ -14,8 +14,10 @@ use crate::store::StoreError;
 
 pub type Query = sqlx::query::Query<'static, Postgres, PgArguments>;
 
-pub const TIMEOUT: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(3);
 const READERS: usize = 8;
+const TRUSTED_FOR: Duration = Duration::from_millis(500);
+const KEPT_FOR: Duration = Duration::from_secs(60);
 
 /// The server gives up just before we do. Every query here is a few index lookups, so the planner is
 /// held to those: a plan made while the table was small must still be right when it is large.
@@ -27,7 +29,8 @@ const SESSION: &str = "SET statement_timeout = 2500; SET idle_in_transaction_ses
 
 pub struct Pool {
     options: PgConnectOptions,
-    idle: Mutex<Vec<PgConnection>>,
+    /// Each with the time it was last used, newest last.
+    idle: Mutex<Vec<(PgConnection, Instant)>>,
     readers: Arc<Semaphore>,
 }
 
@@ -57,22 +60,29 @@ impl Pool {
     /// behind readers.
     pub async fn run(&self, query: Query) -> Result<Vec<PgRow>, StoreError> {
         let attempt = async {
-            let idle = self.idle.lock().pop();
-            let mut connection = match idle {
-                Some(connection) => connection,
-                None => self.connect().await?,
-            };
+            let mut connection = self.take().await?;
             let rows = query.fetch_all(&mut connection).await?;
-            self.idle.lock().push(connection);
+            self.idle.lock().push((connection, Instant::now()));
             Ok(rows)
         };
         // What broke one connection has most likely broken the others.
         in_time(attempt).await.inspect_err(|_| self.idle.lock().clear())
     }
 
+    /// A connection that has lain idle may have been closed by the server, or forgotten by a firewall.
+    async fn take(&self) -> sqlx::Result<PgConnection> {
+        loop {
+            let Some((mut connection, used)) = self.idle.lock().pop() else { break };
+            if used.elapsed() < TRUSTED_FOR || used.elapsed() < KEPT_FOR && connection.ping().await.is_ok() {
+                return Ok(connection);
+            }
+        }
+        self.connect().await
+    }
+
     pub async fn close(&self) {
         let idle = std::mem::take(&mut *self.idle.lock());
-        for connection in idle {
+        for (connection, _) in idle {
             _ = in_time(connection.close()).await;
         }
     }

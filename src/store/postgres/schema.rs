@@ -17,7 +17,14 @@ const PREPARE: &str = "SET LOCAL statement_timeout = 0;
         applied_at timestamptz NOT NULL DEFAULT now()
     )";
 
-pub async fn migrate(pool: &Pool, address: &Address) -> Result<(), OpenError> {
+/// `IF NOT EXISTS` would stop other replicas' writes even when there is nothing to do.
+const INDEX_AGES: &str = "DO $$ BEGIN
+    IF to_regclass('noughts_games_by_age') IS NULL THEN
+        CREATE INDEX noughts_games_by_age ON noughts_games (updated_at);
+    END IF;
+END $$";
+
+pub async fn migrate(pool: &Pool, address: &Address, indexes_ages: bool) -> Result<(), OpenError> {
     let mut connection = in_time(pool.connect()).await.map_err(|error| address.unreachable(error))?;
     let encoding = sqlx::query_scalar("SELECT current_setting('server_encoding')").fetch_one(&mut connection);
     let encoding: String = in_time(encoding).await.map_err(|error| address.unreachable(error))?;
@@ -25,7 +32,7 @@ pub async fn migrate(pool: &Pool, address: &Address) -> Result<(), OpenError> {
         let advice = "which cannot hold every name; create the database with ENCODING 'UTF8'";
         return Err(OpenError(format!("{address} is encoded in {encoding}, {advice}")));
     }
-    let found = apply(&mut connection).await.map_err(|error| {
+    let found = apply(&mut connection, indexes_ages).await.map_err(|error| {
         OpenError(format!(
             "cannot set up {address}: {error}; use a database where this user can create noughts_ tables"
         ))
@@ -39,7 +46,7 @@ pub async fn migrate(pool: &Pool, address: &Address) -> Result<(), OpenError> {
 }
 
 /// Returns the version that the schema had before.
-async fn apply(connection: &mut PgConnection) -> sqlx::Result<i64> {
+async fn apply(connection: &mut PgConnection, indexes_ages: bool) -> sqlx::Result<i64> {
     let mut transaction = connection.begin().await?;
     sqlx::raw_sql(PREPARE).execute(&mut *transaction).await?;
     let latest = sqlx::query_scalar("SELECT coalesce(max(version), 0) FROM noughts_migrations");
@@ -48,6 +55,9 @@ async fn apply(connection: &mut PgConnection) -> sqlx::Result<i64> {
         sqlx::raw_sql(migration).execute(&mut *transaction).await?;
         let note = sqlx::query("INSERT INTO noughts_migrations (version) VALUES ($1)").bind(version);
         note.execute(&mut *transaction).await?;
+    }
+    if indexes_ages && found <= MIGRATIONS.len() as i64 {
+        sqlx::raw_sql(INDEX_AGES).execute(&mut *transaction).await?;
     }
     transaction.commit().await?;
     Ok(found)

@@ -12,6 +12,12 @@ use crate::store::StoreError;
 use crate::store::queue::Committer;
 use crate::store::row::{Row, RowWrite};
 
+/// One transaction, so nobody ever sees the row.
+const TRIAL_WRITE: &str = "DO $$ DECLARE trial uuid := gen_random_uuid(); BEGIN
+    INSERT INTO noughts_games (id, version, shelf, created_at, updated_at, document) VALUES (trial, 0, 0, 0, 0, '');
+    DELETE FROM noughts_games WHERE id = trial;
+END $$";
+
 pub struct Writer {
     pool: Arc<Pool>,
     announcer: mpsc::Sender<Hints>,
@@ -33,7 +39,10 @@ impl Writer {
 }
 
 impl Committer for Writer {
-    async fn commit(&mut self, writes: Vec<RowWrite>) -> Result<Vec<bool>, StoreError> {
+    async fn commit(&mut self, writes: Vec<RowWrite>, failed: bool) -> Result<Vec<bool>, StoreError> {
+        if failed && writes.is_empty() {
+            self.pool.run(sqlx::query(TRIAL_WRITE)).await?;
+        }
         let mut won = vec![false; writes.len()];
         for row in self.pool.run(statement(&writes)).await? {
             won[row.try_get::<i32, _>(0)? as usize] = true;

@@ -29,5 +29,8 @@ fn write_copy(source: &Connection, partial: &Path, copy: &Path) -> Result<(), Bo
     // An absolute path cannot be mistaken for a `file:` URI.
     source.execute("VACUUM INTO ?1", [std::path::absolute(partial)?.to_str().ok_or("its name is not UTF-8")?])?;
     file.sync_all()?;
-    Ok(fs::rename(partial, copy)?)
+    fs::rename(partial, copy)?;
+    #[cfg(unix)]
+    File::open(std::path::absolute(copy)?.parent().ok_or("it has no folder")?)?.sync_all()?;
+    Ok(())
 }

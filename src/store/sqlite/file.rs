@@ -24,7 +24,7 @@ pub struct Opened {
     pub reading: Connection,
 }
 
-pub fn open(path: &Path) -> Result<Opened, OpenError> {
+pub fn open(path: &Path, indexes_ages: bool) -> Result<Opened, OpenError> {
     let failed = |error| explain(path, error);
     let lock = lock(path)?;
     let mut writing = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
@@ -37,6 +37,9 @@ pub fn open(path: &Path) -> Result<Opened, OpenError> {
     writing.set_db_config(NO_CHECKPOINT_ON_CLOSE, false).map_err(failed)?;
     writing.execute_batch(TUNING).map_err(failed)?;
     migrate(&mut writing, applied).map_err(failed)?;
+    if indexes_ages {
+        writing.execute_batch("CREATE INDEX IF NOT EXISTS games_by_age ON games (updated_at)").map_err(failed)?;
+    }
     Ok(Opened { lock, writing, reading: connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)? })
 }
 

@@ -17,7 +17,7 @@ use uuid::Uuid;
 use self::worker::Worker;
 use self::writer::Writer;
 use super::queue::CommitQueue;
-use super::{KeyHash, Listing, OpenError, Record, Residence, Saved, Store, StoreError, Write};
+use super::{KeyHash, Listing, OpenError, Page, Record, Residence, Saved, Store, StoreError, Write};
 use crate::game::Moment;
 use crate::metrics::Metrics;
 
@@ -27,8 +27,8 @@ pub struct SqliteStore {
 }
 
 impl SqliteStore {
-    pub fn open(path: &Path, metrics: Arc<Metrics>) -> Result<SqliteStore, OpenError> {
-        let file::Opened { lock, writing, reading } = file::open(path)?;
+    pub fn open(path: &Path, indexes_ages: bool, metrics: Arc<Metrics>) -> Result<SqliteStore, OpenError> {
+        let file::Opened { lock, writing, reading } = file::open(path, indexes_ages)?;
         let writer = Writer::new(Worker::start("sqlite-writer", writing)?, lock);
         Ok(SqliteStore { reader: Worker::start("sqlite-reader", reading)?, queue: CommitQueue::start(writer, metrics) })
     }
@@ -52,7 +52,7 @@ impl Store for SqliteStore {
         self.queue.save(write).await
     }
 
-    async fn list(&self, listing: &Listing) -> Result<Vec<Arc<Record>>, StoreError> {
+    async fn list(&self, listing: &Listing) -> Result<Page, StoreError> {
         let listing = listing.clone();
         self.reader.run(move |connection| reader::list(connection, &listing)).await
     }

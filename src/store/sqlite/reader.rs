@@ -6,7 +6,7 @@ use rusqlite::{Connection, OptionalExtension, ToSql, params};
 use uuid::Uuid;
 
 use crate::game::Moment;
-use crate::store::{Cursor, KeyHash, Listing, Record, StoreError, document};
+use crate::store::{Cursor, KeyHash, Listing, Page, Record, StoreError, document};
 
 pub const DUE: &str = "SELECT id FROM games WHERE deadline <= ?1 ORDER BY deadline LIMIT ?2";
 pub const UNCHANGED: &str = "SELECT id FROM games WHERE updated_at <= ?1 ORDER BY updated_at LIMIT ?2";
@@ -28,22 +28,21 @@ fn find(connection: &Connection, query: &str, value: impl ToSql) -> rusqlite::Re
     connection.prepare_cached(query)?.query_row([value], |row| row.try_into()).optional()
 }
 
-pub fn list(connection: &mut Connection, listing: &Listing) -> Result<Vec<Arc<Record>>, StoreError> {
+pub fn list(connection: &mut Connection, listing: &Listing) -> Result<Page, StoreError> {
     // One snapshot, so that a game changing shelves is seen exactly once.
     let snapshot = connection.transaction()?;
     let (before, mut found) = (listing.before, Vec::new());
     for section in &listing.sections {
-        let values = params![section.shelf.0, section.since.0, before.created_at.0, before.id, listing.limit as i64];
+        let values =
+            params![section.shelf.0, section.since.0, before.created_at.0, before.id, listing.lookahead() as i64];
         let mut query = snapshot.prepare_cached(SECTION)?;
         for cursor in query.query_map(values, |row| Ok(Cursor { created_at: Moment(row.get(0)?), id: row.get(1)? }))? {
-            found.push(cursor?);
+            found.push((cursor?, ()));
         }
     }
-    let mut page = Vec::new();
-    for id in listing.merge(found) {
-        page.extend(find(&snapshot, BY_ID, id)?.and_then(|(id, text)| document::decode_among_many(id, &text)));
-    }
-    Ok(page)
+    listing.page(found, |id, ()| {
+        Ok(find(&snapshot, BY_ID, id)?.and_then(|(id, text)| document::decode_among_many(id, &text)))
+    })
 }
 
 pub fn ids_up_to(connection: &Connection, query: &str, end: Moment, limit: usize) -> Result<Vec<Uuid>, StoreError> {
@@ -58,7 +57,7 @@ mod tests {
     #[test]
     fn every_query_searches_an_index_and_sorts_nothing() {
         let folder = tempfile::tempdir().unwrap();
-        let opened = crate::store::sqlite::file::open(&folder.path().join("games.db")).unwrap();
+        let opened = crate::store::sqlite::file::open(&folder.path().join("games.db"), true).unwrap();
         for query in [DUE, UNCHANGED, BY_ID, BY_CREATION_KEY, SECTION] {
             let mut explain = opened.reading.prepare(&format!("EXPLAIN QUERY PLAN {query}")).unwrap();
             let plan: Vec<String> = explain.raw_query().mapped(|row| row.get(3)).map(Result::unwrap).collect();

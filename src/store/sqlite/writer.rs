@@ -21,23 +21,19 @@ const DELETE: &str = "DELETE FROM games WHERE id = ?1 AND version = ?2";
 
 pub struct Writer {
     worker: Worker,
-    failing: bool,
     /// Held for as long as this process may write.
     _lock: File,
 }
 
 impl Writer {
     pub fn new(worker: Worker, lock: File) -> Writer {
-        Writer { worker, failing: false, _lock: lock }
+        Writer { worker, _lock: lock }
     }
 }
 
 impl Committer for Writer {
-    async fn commit(&mut self, writes: Vec<RowWrite>) -> Result<Vec<bool>, StoreError> {
-        let failing = self.failing;
-        let result = self.worker.run(move |connection| Ok(commit(connection, &writes, failing)?)).await;
-        self.failing = result.is_err();
-        result
+    async fn commit(&mut self, writes: Vec<RowWrite>, failed: bool) -> Result<Vec<bool>, StoreError> {
+        self.worker.run(move |connection| Ok(commit(connection, &writes, failed)?)).await
     }
 
     async fn close(self) {
@@ -45,11 +41,11 @@ impl Committer for Writer {
     }
 }
 
-fn commit(connection: &mut Connection, writes: &[RowWrite], failing: bool) -> rusqlite::Result<Vec<bool>> {
+fn commit(connection: &mut Connection, writes: &[RowWrite], failed: bool) -> rusqlite::Result<Vec<bool>> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let won = writes.iter().map(|write| apply(&transaction, write)).collect::<Result<_, _>>()?;
-    if failing {
-        // Only a page really written shows that a full disk has room again.
+    if failed {
+        // Writes a page, and changes nothing.
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
     }
     transaction.commit()?;

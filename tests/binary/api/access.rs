@@ -77,11 +77,11 @@ async fn no_secret_is_shown_twice_logged_or_stored(backend: Backend) {
 
     let mut shown = String::new();
     let moving = || game.cell_by(1, 1).key(&keys[2]).header("x-request-id", &keys[2]);
-    let reads = ["", "/moves", "/board.svg"].map(|rest| game.get(rest));
+    let reads = ["", "/moves", "/board.svg"].map(|rest| game.get(rest).header("x-request-id", &game.id));
     let others = [
         moving(),
         moving(),
-        game.cell_by(1, 2),
+        game.cell_by(1, 2).header("x-request-id", game.token(1)),
         server.get("/games").bearer(ADMIN_KEY),
         server.get("/metrics").bearer(ADMIN_KEY),
     ];

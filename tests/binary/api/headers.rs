@@ -9,11 +9,11 @@ async fn versions_make_reads_and_changes_conditional(backend: Backend) {
     let game = server.create(json!({"size": 9})).await;
     let read = game.get("").await;
     assert_eq!(["etag", "vary", "cache-control"].map(|name| read.header(name)), ["\"1\"", "Accept", "no-cache"]);
-    for tags in ["\"1\"", "W/\"1\"", "\"7\", \"1\"", "*"] {
+    for tags in ["\"1\"", "W/\"1\"", "\"7\", \"1\",", "*"] {
         let unchanged = game.get("").header("if-none-match", tags).await;
         assert_eq!((unchanged.status, unchanged.header("etag"), unchanged.header("vary")), (304, "\"1\"", "Accept"));
     }
-    let drawn = game.get("").header("if-none-match", "\"1\"").as_text().await;
+    let drawn = game.get("").header("if-none-match", "\"1\"").drawn().await;
     assert_eq!((drawn.status, drawn.header("etag")), (200, ""));
     for (cell, tags) in (1..).zip(["\"1\"", "W/\"2\"", "3", "\"1\", \"4\"", "*"]) {
         assert_eq!(game.cell(cell).header("if-match", tags).await.header("etag"), format!("\"{}\"", cell + 1));
@@ -45,12 +45,13 @@ async fn checks_run_in_the_promised_order(backend: Backend) {
 async fn the_frameworks_own_errors_are_problems_too() {
     let server = Server::start(Backend::Memory).await;
     server.get("/nowhere").await.refused(404, "route_not_found");
+    server.request(Method::OPTIONS, "/nowhere").await.refused(404, "route_not_found");
     let put = server.request(Method::PUT, "/games").await;
     put.refused(405, "method_not_allowed");
     assert!(put.header("allow").contains("POST"));
     server.post("/web/docs.js").await.refused(405, "method_not_allowed");
     for client in [Client::new(&server.url), server.http2()] {
-        let head = client.request(Method::HEAD, "/nowhere").as_text().await;
+        let head = client.request(Method::HEAD, "/nowhere").drawn().await;
         assert_eq!((head.status, head.text.as_str()), (404, ""));
     }
 }

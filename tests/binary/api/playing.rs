@@ -129,20 +129,20 @@ async fn a_deleted_game_is_gone(backend: Backend) {
 async fn text_draws_the_board(backend: Backend) {
     let server = Server::start(backend).await;
     let game = server.create(adam_and_ali(3)).await;
-    assert_eq!(game.cell(5).as_text().await.text, "_ _ _\n_ x _\n_ _ _\nAli's turn (o)\n");
-    let refusal = game.cell(5).as_text().await;
+    assert_eq!(game.cell(5).drawn().await.text, "_ _ _\n_ x _\n_ _ _\nAli's turn (o)\n");
+    let refusal = game.cell(5).drawn().await;
     assert_eq!((refusal.status, refusal.header("content-type")), (409, "text/plain; charset=utf-8"));
     assert_eq!(refusal.text, "cell_occupied: Row 2, column 2 is taken by Adam (x). Choose another cell.\n");
-    assert!(game.post("/resign").as_text().await.text.ends_with("\nAdam wins (x) by resignation\n"));
+    assert!(game.post("/resign").drawn().await.text.ends_with("\nAdam wins (x) by resignation\n"));
 
     let wide = server.create(json!({"players": [{"symbol": "👨‍🎨"}, {}], "moves": [{"cell": 1}, {"cell": 2}]})).await;
-    assert_eq!(wide.get("").as_text().await.text, "👨‍🎨 O  _\n_  _  _\n_  _  _\nPlayer 1's turn (👨‍🎨)\n");
+    assert_eq!(wide.get("").drawn().await.text, "👨‍🎨 O  _\n_  _  _\n_  _  _\nPlayer 1's turn (👨‍🎨)\n");
 
-    let created = server.post("/games").json(json!({"access": "public"})).as_text().await.text;
+    let created = server.post("/games").json(json!({"access": "public"})).drawn().await.text;
     let lines: Vec<_> = created.lines().skip(3).collect();
     let ["Waiting for a second player", id, token] = lines[..] else { panic!("{created}") };
     let path = format!("/games/{}", id.strip_prefix("id: ").unwrap());
-    assert!(server.post(&format!("{path}/players")).as_text().await.text.contains(&format!("\n{id}\ntoken 2: ")));
+    assert!(server.post(&format!("{path}/players")).drawn().await.text.contains(&format!("\n{id}\ntoken 2: ")));
     server.post(&format!("{path}/resign")).bearer(token.strip_prefix("token 1: ").unwrap()).await.ok();
 }
 

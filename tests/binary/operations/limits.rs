@@ -9,13 +9,28 @@ async fn a_body_is_limited_in_size_and_depth() {
     let chunked = format!("{post}transfer-encoding: chunked\r\n\r\n10001\r\n{}\r\n", padded(65_537));
     // Neither body is ever finished: the refusal must not wait for it.
     for request in [format!("{post}content-length: 65537\r\n\r\n"), chunked] {
-        assert!(Socket::open(&server, request).await.read_until("body_too_large").await.starts_with("HTTP/1.1 413"));
+        let refusal = Socket::open(&server, request).await.read_until("body_too_large").await;
+        assert!(refusal.starts_with("HTTP/1.1 413") && refusal.contains("connection: close"), "{refusal}");
     }
+    server.http2().post("/games").body(padded(65_537)).await.refused(413, "body_too_large");
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
     server.post("/games").body(nested(16)).await.invalid("");
     for depth in [17, 30_000] {
         assert!(server.post("/games").body(nested(depth)).await.refused(400, "malformed_request").contains("16 deep"));
     }
+}
+
+#[tokio::test]
+async fn a_refusal_leaves_the_connection_usable_though_the_body_comes_late() {
+    let server = Server::start_with(Backend::Memory, &["--rate-limit=1"]).await;
+    let (mut socket, mut statuses) = (Socket::open(&server, "").await, std::collections::BTreeSet::new());
+    for target in ["POST /nowhere", "PUT /games"].repeat(12) {
+        socket.send(format!("{target} HTTP/1.1\r\nhost: test\r\ncontent-length: 2\r\n\r\n")).await;
+        sleep(Duration::from_millis(20)).await;
+        socket.send("{}").await;
+        statuses.insert(socket.read_until("}\n").await[9..12].to_owned());
+    }
+    assert_eq!(Vec::from_iter(statuses), ["404", "405", "429"]);
 }
 
 #[tokio::test]
@@ -71,8 +86,10 @@ async fn exhaust(request: impl Fn(usize) -> Request) -> (usize, Reply) {
 #[tokio::test]
 async fn the_rate_limit_ignores_forged_addresses_and_spares_probes() {
     let server = Server::start_with(Backend::Memory, &["--rate-limit=1"]).await;
-    let (allowed, refusal) =
-        exhaust(|sent| server.get("/games").header("x-forwarded-for", &format!("192.0.2.{sent}"))).await;
+    let (allowed, refusal) = exhaust(|sent| {
+        server.get("/games").header("origin", "https://a.example").header("x-forwarded-for", &format!("192.0.2.{sent}"))
+    })
+    .await;
     assert!(allowed >= 10);
     assert_eq!(refusal.header("access-control-allow-origin"), "*");
     for probe in ["/healthz", "/readyz"].repeat(15) {

@@ -20,6 +20,7 @@ async fn a_bad_setting_stops_start_up_with_one_line_that_names_it() {
         ("NOUGHTS_TRUSTED_PROXIES", "10.0.0.0/33"),
         ("NOUGHTS_THINK_MS", "9"),
         ("NOUGHTS_LOG", "verbose"),
+        ("NOUGHTS_LOG", ""),
         ("NOUGHTS_LOG_FORMAT", "xml\n\u{1B}"),
         ("NOUGHTS_ACCESS_LOG", "perhaps"),
     ] {

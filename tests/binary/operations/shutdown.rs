@@ -50,3 +50,17 @@ async fn stopping_under_play_leaves_one_whole_file() {
     assert!(!database.file().with_extension("db-wal").exists());
     assert!(crowd.verify(&*Server::on(&database, &[]).await).await > 15);
 }
+
+#[tokio::test]
+async fn searches_still_queued_are_told_busy() {
+    let server = Server::start_with(Backend::Memory, &["--think-ms=2000"]).await;
+    let game = server.create(json!({"size": 15, "moves": [{"cell": 113}]})).await;
+    let asked = 2 * std::thread::available_parallelism().unwrap().get().div_ceil(4);
+    let analyses = tokio::spawn(join_all((0..asked).map(|_| game.get("/analysis").into_future())));
+    server.await_metric("engine_queue{lane=\"slow_analysis\"}", asked as f64).await;
+    server.stop().await;
+    let (served, refused): (Vec<_>, Vec<_>) =
+        analyses.await.unwrap().into_iter().partition(|reply| reply.status == 200);
+    assert_eq!(served.len(), asked / 2);
+    refused.iter().for_each(|reply| _ = reply.refused(503, "busy"));
+}

@@ -79,8 +79,8 @@ async fn a_client_that_hangs_up_leaves_a_change_whole_or_unmade(backend: Backend
 
 async fn an_unreadable_game_spoils_no_other(backend: Backend) {
     let server = Server::start(backend).await;
-    let spoilt = server.create(json!({"access": "public", "size": 7})).await;
     let sound = server.create(json!({"access": "public"})).await;
+    let spoilt = server.create(json!({"access": "public", "size": 7})).await;
     let database = server.kill().await;
     let spoil = r#"UPDATE noughts_games SET deadline = 0, document = replace(document, '"moves":[]', '"moves":[1,1]')"#;
     database.execute(&format!("{spoil} WHERE document LIKE '%\"rows\":7%'")).await;
@@ -88,7 +88,9 @@ async fn an_unreadable_game_spoils_no_other(backend: Backend) {
     let server = Server::on(&database, &[]).await;
     let failed = spoilt.via(&server).get("").await;
     assert!(!failed.refused(500, "internal").contains("taken"));
-    assert_eq!(server.get("/games").await.ok()["games"][0]["id"], sound.id.as_str());
+    let first_page = server.get("/games?limit=1.0").await.ok();
+    let next_page = server.get(&format!("/games?cursor={}", first_page["next_cursor"].as_str().unwrap())).await.ok();
+    assert_eq!((&first_page["games"], &next_page["games"][0]["id"]), (&json!([]), &json!(sound.id)));
     let timed = server.create(json!({"turn_seconds": 1})).await;
     assert_eq!(timed.events().await.until(&json!(2)).await["end_reason"], "timeout");
     let log = server.stop().await;

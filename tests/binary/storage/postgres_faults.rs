@@ -40,6 +40,34 @@ async fn play_goes_on_after_the_network_goes_silent() {
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL: see scripts/with-postgres"]
+async fn a_full_database_is_reported_and_recovered_from() {
+    let (server, key) = (Server::start(Backend::Postgres).await, new_key());
+    let game = server.create(json!({})).await;
+    let fill = "CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+        CREATE TRIGGER full_disk BEFORE INSERT OR UPDATE ON noughts_games FOR EACH ROW EXECUTE FUNCTION full_disk()";
+    server.database.execute(fill).await;
+    server.post("/games").await.refused(503, "storage_unavailable");
+    expect_outage(&server, &game, &key).await;
+    server.database.execute("DROP FUNCTION full_disk CASCADE").await;
+    expect_recovery(&server, &game, &key).await;
+    assert_eq!(server.database.documents().await.len(), 1);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see scripts/with-postgres"]
+async fn connections_that_the_database_closed_for_idleness_fail_no_request() {
+    let database = Database::new(Backend::Postgres).await;
+    let impatient = Database { url: format!("{}?options=-c%20idle_session_timeout%3D1500", database.url), ..database };
+    let server = Server::on(&impatient, &[]).await;
+    let game = server.create(json!({})).await;
+    for pause in [0, 2] {
+        sleep(Duration::from_secs(pause)).await;
+        join_all((0..20).map(|_| game.read())).await;
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see scripts/with-postgres"]
 async fn tls_can_be_required_and_verified() {
     let cluster = Cluster::new();
     let verified = format!("{}?sslmode=verify-full", cluster.start());

@@ -96,3 +96,17 @@ async fn a_deadline_fires_when_the_replica_that_set_it_has_gone() {
     first.kill().await;
     assert_eq!(game.events().await.until(&json!(2)).await["end_reason"], "timeout");
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see scripts/with-postgres"]
+async fn the_computers_thinking_does_not_let_another_replica_time_its_opponent_out() {
+    let database = Database::new(Backend::Postgres).await;
+    let (first, _second) = tokio::join!(Server::on(&database, &["--think-ms=5000"]), Server::on(&database, &[]));
+    let moves = [113, 114, 98, 128].map(|cell| json!({"cell": cell}));
+    let setup = json!({"size": 15, "turn_seconds": 2, "players": [{}, {"computer": "hard"}], "moves": moves});
+    // More games than the computer has threads, so that some must also hurry out of its queue.
+    let games = join_all((0..3).map(|_| first.create(setup.clone()))).await;
+    for reply in join_all(games.iter().map(|game| game.cell(1).into_future())).await {
+        assert_eq!(reply.ok()["moves"].as_array().unwrap().len(), 6);
+    }
+}

@@ -86,7 +86,7 @@ impl Request {
         self.header("idempotency-key", key)
     }
 
-    pub fn as_text(self) -> Request {
+    pub fn drawn(self) -> Request {
         self.header("accept", "text/plain")
     }
 
