@@ -10,10 +10,11 @@ use crate::client::{Connection, between};
 use crate::process::Server;
 use crate::sample::{Sample, Stopwatch};
 
-pub const CONNECTIONS: usize = 64;
+const CONNECTIONS: usize = 64;
 /// A drawn game.
 pub const CELLS: [u8; 9] = [1, 2, 3, 5, 4, 6, 8, 7, 9];
-const RUN_TIME: Duration = Duration::from_secs(4);
+const RUN_TIME: Duration = Duration::from_secs(6);
+const SLICE_TIME: Duration = Duration::from_millis(300);
 
 pub struct Game {
     pub id: String,
@@ -50,50 +51,71 @@ async fn timed(latencies: &mut Vec<Duration>, request: impl Future<Output = ()>)
     latencies.push(sent.elapsed());
 }
 
-/// Sends one request again and again, and checks each answer.
-pub async fn repeat(
-    server: &Server,
-    target: &str,
-    token: &'static str,
-    body: &'static str,
-    check: fn(&str) -> bool,
-) -> Sample {
-    let (connections, until) = (Connection::many(server.address, CONNECTIONS).await, Instant::now() + RUN_TIME);
-    let clients = connections.into_iter().map(|mut connection| {
-        let (target, mut latencies) = (target.to_owned(), Vec::new());
-        async move {
-            while Instant::now() < until {
-                timed(&mut latencies, async { assert!(check(connection.call(&target, token, body, 200).await)) }).await;
-            }
-            latencies
+#[derive(Clone, Copy)]
+pub enum Load {
+    BareAxum,
+    /// `link` games that nobody watches, one after another on each connection.
+    Moves,
+    /// Token games at 32 tables, each player with a connection and a stream.
+    StreamedMoves,
+    Reads,
+    /// The first page of every game, with the admin key `admin`.
+    Lobby,
+}
+
+/// One run. The loads take turns in short slices, so that a slow spell of the machine falls on all alike.
+pub async fn interleave<const N: usize>(loads: [(Load, &Server); N]) -> [Sample; N] {
+    let mut timed = loads.map(|(load, server)| (load, server, Stopwatch::default()));
+    loop {
+        let (load, server, stopwatch) = timed.iter_mut().min_by_key(|(.., stopwatch)| stopwatch.elapsed()).unwrap();
+        if stopwatch.elapsed() >= RUN_TIME {
+            return timed.map(|(_, server, stopwatch)| stopwatch.sample(server));
         }
-    });
-    let mut stopwatch = Stopwatch::default();
-    stopwatch.time(server, clients).await;
-    stopwatch.sample(server)
+        load.slice(server, stopwatch).await;
+    }
 }
 
-pub async fn bare_axum() -> Sample {
-    let target = format!("POST /games/{}/moves", uuid::Uuid::new_v4());
-    repeat(&Server::bare_axum(), &target, "", "{\"cell\":5}", |answer| answer.len() == bare::BODY_BYTES).await
+impl Load {
+    pub async fn slice(self, server: &Server, stopwatch: &mut Stopwatch) {
+        let address = server.address;
+        let (target, token, body, check): (String, _, _, fn(&str) -> bool) = match self {
+            Load::Moves => {
+                return stopwatch.time(server, join_all((0..CONNECTIONS).map(|_| seat_alone(address, 20))).await).await;
+            }
+            Load::StreamedMoves => {
+                let tables = (0..CONNECTIONS / 2).map(|_| seat_table(address, address, 15));
+                return stopwatch.time(server, join_all(tables).await).await;
+            }
+            Load::BareAxum => {
+                let target = format!("POST /games/{}/moves", uuid::Uuid::new_v4());
+                (target, "", "{\"cell\":5}", |answer| answer.len() == bare::BODY_BYTES)
+            }
+            Load::Reads => (half_played(address).await, "", "", |game| game.contains("\"version\":6,")),
+            Load::Lobby => ("GET /games".into(), "admin", "", |page| page.matches("\"id\"").count() == 20),
+        };
+        let (connections, until) = (Connection::many(address, CONNECTIONS).await, Instant::now() + SLICE_TIME);
+        let clients = connections.into_iter().map(|mut connection| {
+            let (target, mut latencies) = (target.clone(), Vec::new());
+            async move {
+                while Instant::now() < until {
+                    timed(&mut latencies, async { assert!(check(connection.call(&target, token, body, 200).await)) })
+                        .await;
+                }
+                latencies
+            }
+        });
+        stopwatch.time(server, clients).await;
+    }
 }
 
-pub async fn reads(server: &Server) -> Sample {
-    let mut connection = Connection::open(server.address).await;
+/// The request that reads a new game of five moves.
+async fn half_played(address: SocketAddr) -> String {
+    let mut connection = Connection::open(address).await;
     let game = Game::create(&mut connection, "{}").await;
     for index in 0..5 {
         game.play(&mut connection, index).await;
     }
-    repeat(server, &format!("GET /games/{}", game.id), "", "", |answer| answer.contains("\"version\":6,")).await
-}
-
-/// `link` games that nobody watches, one after another on each connection.
-pub async fn moves(server: &Server) -> Sample {
-    let mut stopwatch = Stopwatch::default();
-    while stopwatch.elapsed() < RUN_TIME {
-        stopwatch.time(server, join_all((0..CONNECTIONS).map(|_| seat_alone(server.address, 50))).await).await;
-    }
-    stopwatch.sample(server)
+    format!("GET /games/{}", game.id)
 }
 
 /// Creates games, and returns the playing of them.
@@ -109,16 +131,6 @@ pub async fn seat_alone(address: SocketAddr, count: usize) -> impl Future<Output
         }
         latencies
     }
-}
-
-/// Token games at 32 tables, each player with a connection and a stream.
-pub async fn streamed_moves(server: &Server) -> Sample {
-    let mut stopwatch = Stopwatch::default();
-    while stopwatch.elapsed() < RUN_TIME {
-        let tables = (0..CONNECTIONS / 2).map(|_| seat_table(server.address, server.address, 20));
-        stopwatch.time(server, join_all(tables).await).await;
-    }
-    stopwatch.sample(server)
 }
 
 /// Creates games, and returns the playing of them. A move lasts until its answer and both events are in.

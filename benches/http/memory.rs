@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use tempfile::TempDir;
 
 use crate::client::Connection;
-use crate::load::{self, CELLS, CONNECTIONS, Game};
+use crate::load::{CELLS, Game, Load, interleave};
 use crate::process::{SERVER_CORE, Server, scratch, sqlite_url};
 use crate::sample::{RUNS, Sample, Stopwatch, median};
 
@@ -26,21 +26,27 @@ pub async fn at_a_million() {
     let [ready_ms, idle_mib] = [0, 1].map(|figure| median(starts.iter().map(|start| start[figure])));
     println!("with a million stored games: ready in {ready_ms:.0} ms, idle at {idle_mib:.1} MiB\n");
 
-    let mut samples: [[Vec<Sample>; 2]; 2] = Default::default();
-    for (size, folder) in [(0, &small), (1, &large)].repeat(RUNS) {
-        let copy = scratch();
-        std::fs::copy(folder.path().join("games.db"), copy.path().join("games.db")).unwrap();
-        std::fs::File::open(copy.path().join("games.db")).unwrap().sync_all().unwrap();
-        let server = Server::noughts(SERVER_CORE, &sqlite_url(&copy), &["--admin-key=admin"]);
-        let is_full_page = |page: &str| page.matches("\"id\"").count() == 20;
-        samples[0][size].push(load::repeat(&server, "GET /games", "admin", "", is_full_page).await);
-        samples[1][size].push(load::moves(&server).await);
+    let mut runs = Vec::new();
+    for _ in 0..RUNS {
+        let copies = [&small, &large].map(copy_of);
+        let [small, large] =
+            copies.each_ref().map(|copy| Server::noughts(SERVER_CORE, &sqlite_url(copy), &["--admin-key=admin"]));
+        let [small_lobby, large_lobby] = interleave([(Load::Lobby, &small), (Load::Lobby, &large)]).await;
+        let [small_moves, large_moves] = interleave([(Load::Moves, &small), (Load::Moves, &large)]).await;
+        runs.push([small_lobby, large_lobby, small_moves, large_moves]);
     }
-    for (name, by_size) in ["lobby", "moves"].iter().zip(samples) {
-        let [small, large] = by_size.map(|runs| Sample::median(&runs));
+    for (name, [small, large]) in ["lobby", "moves"].iter().zip(Sample::medians(&runs).as_chunks().0) {
         println!("{name} at 100,000    {small}\n{name} at a million  {large}");
         println!("  p50 × {:.2}, p99 × {:.2}", large.p50_ms / small.p50_ms, large.p99_ms / small.p99_ms);
     }
+}
+
+/// Synced, or writing it out would slow the run that follows.
+fn copy_of(folder: &TempDir) -> TempDir {
+    let copy = scratch();
+    std::fs::copy(folder.path().join("games.db"), copy.path().join("games.db")).unwrap();
+    std::fs::File::open(copy.path().join("games.db")).unwrap().sync_all().unwrap();
+    copy
 }
 
 /// Stores finished games, and returns the resident bytes that each one added.
@@ -94,14 +100,12 @@ pub async fn with_streams() {
 pub async fn over_ten_minutes() {
     let folder = scratch();
     let server = Server::noughts(SERVER_CORE, &sqlite_url(&folder), &["--memory-games=1000"]);
-    let (address, started) = (server.address, Instant::now());
+    let started = Instant::now();
     for minute in 1..=10 {
         let mut stopwatch = Stopwatch::default();
         while started.elapsed() < Duration::from_secs(60 * minute) {
-            stopwatch.time(&server, join_all((0..CONNECTIONS).map(|_| load::seat_alone(address, 20))).await).await;
-            stopwatch
-                .time(&server, join_all((0..CONNECTIONS / 2).map(|_| load::seat_table(address, address, 5))).await)
-                .await;
+            Load::Moves.slice(&server, &mut stopwatch).await;
+            Load::StreamedMoves.slice(&server, &mut stopwatch).await;
         }
         println!("minute {minute:2}  {}", stopwatch.sample(&server));
     }

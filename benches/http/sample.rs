@@ -64,6 +64,10 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 impl Sample {
+    pub fn medians<const N: usize>(runs: &[[Sample; N]]) -> [Sample; N] {
+        std::array::from_fn(|load| Sample::median(&Vec::from_iter(runs.iter().map(|run| run[load]))))
+    }
+
     pub fn median(runs: &[Sample]) -> Sample {
         let of = |figure: fn(&Sample) -> f64| median(runs.iter().map(figure));
         Sample {

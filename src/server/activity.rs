@@ -69,6 +69,11 @@ impl Activity {
         InFlight(self.clone())
     }
 
+    pub fn is_idle_for(&self, span: Duration) -> bool {
+        let state = self.0.lock();
+        state.headers_since.is_none() && state.idle_since.elapsed() >= span
+    }
+
     /// Waits until a limit is passed. No limit is shorter than `HEADERS_TIME`, so looking that often misses
     /// none, and requests need not reset a timer.
     pub async fn lapse(&self) -> Lapse {

@@ -1,9 +1,7 @@
 //! One connection, in HTTP/1.1 or in HTTP/2 without TLS.
 
-use std::io::{self, IoSlice};
-use std::pin::{Pin, pin};
+use std::pin::pin;
 use std::sync::Arc;
-use std::task::{Context, Poll};
 use std::time::Duration;
 
 use axum::body::Body;
@@ -14,12 +12,13 @@ use hyper::body::Incoming;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use hyper_util::server::conn::auto::Builder;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::activity::{Activity, Lapse};
 use super::edge::{Edge, Peer};
+use super::observed::Observed;
 
 const HEADER_BYTES: usize = 32 * 1024;
 const REQUESTS_AT_ONCE: u32 = 256;
@@ -50,8 +49,7 @@ where
         let in_flight = activity.begin_request(request.version() == Version::HTTP_2);
         edge.clone().handle(request.map(Body::new), peer, in_flight)
     });
-    let mut connection =
-        pin!(http.serve_connection(TokioIo::new(Observed { stream, activity: activity.clone() }), service));
+    let mut connection = pin!(http.serve_connection(TokioIo::new(Observed::new(stream, activity.clone())), service));
     // In a set of its own, it is polled only when it has been woken, and not with every request.
     let mut ending = FuturesUnordered::from_iter([time_to_close(peer, &activity, stopping)]);
     let grace = tokio::select! {
@@ -72,50 +70,6 @@ async fn time_to_close(peer: Peer, activity: &Activity, stopping: &CancellationT
         () = stopping.cancelled() => Some(Duration::MAX),
         () = sleep(BRIEFLY), if peer.is_surplus => Some(BRIEFLY),
         lapse = activity.lapse() => (lapse == Lapse::Idle).then_some(BRIEFLY),
-    }
-}
-
-/// A stream that reports its traffic.
-struct Observed<S> {
-    stream: S,
-    activity: Arc<Activity>,
-}
-
-impl<S: AsyncRead + Unpin> AsyncRead for Observed<S> {
-    fn poll_read(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        buffer: &mut ReadBuf<'_>,
-    ) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_read(context, buffer).map_ok(|()| self.activity.note_bytes_read())
-    }
-}
-
-impl<S: AsyncWrite + Unpin> AsyncWrite for Observed<S> {
-    fn poll_write(self: Pin<&mut Self>, context: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        self.poll_write_vectored(context, &[IoSlice::new(bytes)])
-    }
-
-    fn poll_write_vectored(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        slices: &[IoSlice<'_>],
-    ) -> Poll<io::Result<usize>> {
-        let written = Pin::new(&mut self.stream).poll_write_vectored(context, slices);
-        self.activity.note_write(written.is_pending());
-        written
-    }
-
-    fn is_write_vectored(&self) -> bool {
-        self.stream.is_write_vectored()
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_flush(context)
-    }
-
-    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_shutdown(context)
     }
 }
 

@@ -7,6 +7,7 @@ mod connection;
 mod edge;
 mod limits;
 mod logging;
+mod observed;
 mod probe;
 mod settings;
 mod telemetry;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::net::TcpListener;
+use tokio::runtime::Builder;
 use tokio_util::sync::CancellationToken;
 
 use self::edge::Edge;
@@ -36,7 +38,10 @@ pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
     // Before logging starts, because sqlx logs the parts of a URL that it does not know.
     let location = settings.database.location()?;
     logging::start(&settings.log, settings.log_format);
-    let runtime = tokio::runtime::Runtime::new()?;
+    // With one core there is nobody to steal work, and the simpler scheduler costs less.
+    let has_one_core = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
+    let mut runtime = if has_one_core { Builder::new_current_thread() } else { Builder::new_multi_thread() };
+    let runtime = runtime.enable_all().build()?;
     let result = runtime.block_on(async {
         let (stopping, metrics) = (cancelled_by_signals()?, Arc::new(Metrics::new()));
         let listener = accept::bind(&settings.endpoint)?;

@@ -38,7 +38,7 @@ impl Service {
     }
 
     pub(super) async fn wait_for_lock(&self, id: Uuid, patience: Patience) -> Result<GameLock, Error> {
-        let gave_up = || if self.storage.is_failing() { Error::StorageUnavailable } else { Error::GameBusy };
+        let gave_up = || if self.storage.health.is_failing() { Error::StorageUnavailable } else { Error::GameBusy };
         patience.within(self.locks.lock(id)).await.filter(|_| !patience.is_spent()).ok_or_else(gave_up)
     }
 

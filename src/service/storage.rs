@@ -2,36 +2,30 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
 
 use parking_lot::Mutex;
-use tokio::time::Instant;
 use tokio_util::task::TaskTracker;
 use uuid::Uuid;
 
 use super::cache::Cache;
 use super::finish::FinishAnyway;
+use super::health::Health;
 use super::locks::GameLock;
 use super::patience::Patience;
 use super::watchers::Watchers;
-use super::{Error, Record};
-use crate::game::{Moment, Word};
+use super::{Error, Record, tally};
+use crate::game::Moment;
 use crate::metrics::Metrics;
 use crate::store::{Residence, Saved, Store, StoreError, Write};
-
-/// Probes are never rate-limited, so they share one answer for this long.
-const CHECK_HOLDS_FOR: Duration = Duration::from_millis(250);
 
 pub struct Storage {
     pub store: Box<dyn Store>,
     pub watchers: Watchers,
+    pub health: Health,
     /// Watched games whose last save has an unknown result.
     pub doubtful: Mutex<HashSet<Uuid>>,
     cache: Option<Cache>,
     abandoned_saves: TaskTracker,
-    failing: AtomicBool,
-    last_check: tokio::sync::Mutex<Option<(Instant, Result<(), Error>)>>,
     metrics: Arc<Metrics>,
 }
 
@@ -44,8 +38,7 @@ impl Storage {
             doubtful: Mutex::default(),
             cache: needs_cache.then(|| Cache::new(cache_size, metrics.games_in_memory.clone())),
             abandoned_saves: TaskTracker::new(),
-            failing: false.into(),
-            last_check: None.into(),
+            health: Health::new(metrics.storage_errors.clone()),
             metrics,
         }
     }
@@ -91,7 +84,7 @@ impl Storage {
     pub async fn commit(self: &Arc<Self>, lock: &GameLock, write: Write, patience: Patience) -> Result<bool, Error> {
         let (storage, lock) = (self.clone(), lock.clone());
         let save = FinishAnyway::new(&self.abandoned_saves, async move { storage.save(&lock, &write).await });
-        match self.ask(patience, |_| save).await? {
+        match self.health.watch(patience, save).await? {
             Saved::Done => Ok(true),
             Saved::Lost => Ok(false),
             Saved::AtCapacity => Err(Error::AtCapacity),
@@ -100,13 +93,13 @@ impl Storage {
 
     async fn save(&self, lock: &GameLock, write: &Write) -> Result<Saved, StoreError> {
         let saved = self.store.save(write).await.inspect_err(|_| self.doubt(lock))?;
-        self.note_success();
+        self.health.note_write();
         if saved == Saved::Done {
             match write {
                 Write::Insert(new) | Write::Replace { new, .. } => self.publish(lock, Some(new)),
                 Write::Delete(_) => self.publish(lock, None),
             }
-            count(&self.metrics, write);
+            tally::count(&self.metrics, write);
         }
         Ok(saved)
     }
@@ -130,71 +123,21 @@ impl Storage {
         }
     }
 
-    /// Every call to the store goes through here, to be bounded in time and have its failure noted.
+    /// A query, bounded in time.
     pub async fn ask<'a, T, F>(&'a self, patience: Patience, call: impl FnOnce(&'a dyn Store) -> F) -> Result<T, Error>
     where
         F: Future<Output = Result<T, StoreError>>,
     {
-        let cause = match patience.within(call(&*self.store)).await {
-            Some(Ok(answer)) => return Ok(answer),
-            Some(Err(unreadable @ StoreError::Unreadable { .. })) => {
-                return Err(Error::Internal(unreadable.to_string()));
-            }
-            Some(Err(StoreError::Unavailable(cause))) => cause,
-            None => "no answer in time".into(),
-        };
-        self.metrics.storage_errors.inc();
-        if !self.failing.swap(true, Relaxed) {
-            tracing::error!(cause, "storage is unavailable");
-        }
-        Err(Error::StorageUnavailable)
-    }
-
-    fn note_success(&self) {
-        if self.is_failing() && self.failing.swap(false, Relaxed) {
-            tracing::info!("storage is back");
-        }
-    }
-
-    pub fn is_failing(&self) -> bool {
-        self.failing.load(Relaxed)
+        self.health.watch(patience, call(&*self.store)).await
     }
 
     pub async fn check(&self) -> Result<(), Error> {
-        let patience = Patience::start();
-        let mut last = patience.within(self.last_check.lock()).await.ok_or(Error::StorageUnavailable)?;
-        if let Some((_, result)) = last.as_ref().filter(|(checked, _)| checked.elapsed() < CHECK_HOLDS_FOR) {
-            return result.clone();
-        }
-        let result = self.ask(patience, |store| store.check()).await.inspect(|()| self.note_success());
-        *last = Some((Instant::now(), result.clone()));
-        result
+        self.health.check(self.store.check()).await
     }
 
     pub async fn close(&self) {
         self.abandoned_saves.close();
         self.abandoned_saves.wait().await;
         self.store.close().await;
-    }
-}
-
-fn count(metrics: &Metrics, write: &Write) {
-    let (old, new) = match write {
-        Write::Insert(new) => (None, &new.game),
-        Write::Replace { old, new, rematch } => {
-            if let Some(rematch) = rematch {
-                count(metrics, &Write::Insert(rematch.clone()));
-            }
-            (Some(&old.game), &new.game)
-        }
-        Write::Delete(_) => return,
-    };
-    if old.is_none() {
-        metrics.games_created.inc();
-    }
-    let played_before = old.map_or(0, |old| old.position().moves().len());
-    metrics.moves.inc_by(new.position().moves().len().saturating_sub(played_before) as u64);
-    if let (None, Some(reason)) = (old.and_then(|old| old.end_reason()), new.end_reason()) {
-        metrics.games_finished.with_label_values(&[reason.word()]).inc();
     }
 }

@@ -219,3 +219,6 @@ fn moment(micros: i64) -> Checked<Moment> {
     let in_range = (Moment::EPOCH..=Moment::LATEST).contains(&Moment(micros));
     Ok(in_range.then_some(Moment(micros)).ok_or("a time is out of range")?)
 }
+
+#[cfg(test)]
+mod tests;

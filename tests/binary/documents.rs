@@ -28,6 +28,7 @@ async fn run_shell(server: &Server, script: &str) -> String {
 
 /// The README's examples need only curl. Each line that it shows as output must have been printed.
 #[tokio::test]
+#[ignore = "needs curl"]
 async fn the_readmes_curl_examples_run_as_written() {
     let (server, readme) = (Server::start(Backend::Sqlite).await, document("README.md"));
     let examples: String = blocks(&readme, "sh").into_iter().filter(|block| block.contains("curl ")).collect();
@@ -38,7 +39,7 @@ async fn the_readmes_curl_examples_run_as_written() {
 }
 
 #[tokio::test]
-#[ignore = "needs jq"]
+#[ignore = "needs curl and jq"]
 async fn the_example_scripts_play_whole_games() {
     let server = Server::start(Backend::Sqlite).await;
     assert!(run_shell(&server, "examples/play.sh").await.contains("Adam wins (x)"));

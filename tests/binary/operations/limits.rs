@@ -12,6 +12,9 @@ async fn a_body_is_limited_in_size_and_depth() {
         let refusal = Socket::open(&server, request).await.read_until("body_too_large").await;
         assert!(refusal.starts_with("HTTP/1.1 413") && refusal.contains("connection: close"), "{refusal}");
     }
+    for _ in 0..10 {
+        server.post("/games").body(padded(5_000_000)).await.refused(413, "body_too_large");
+    }
     server.http2().post("/games").body(padded(65_537)).await.refused(413, "body_too_large");
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
     server.post("/games").body(nested(16)).await.invalid("");
@@ -39,6 +42,7 @@ async fn headers_are_limited_in_size() {
     let padded = |length| format!("GET /healthz HTTP/1.1\r\nhost: test\r\ncookie: {}\r\n\r\n", "c".repeat(length));
     assert!(Socket::open(&server, padded(30_000)).await.read_until("\r\n").await.starts_with("HTTP/1.1 200"));
     assert!(Socket::open(&server, padded(70_000)).await.read_until("\r\n").await.starts_with("HTTP/1.1 431"));
+    server.get("/healthz").header("cookie", &"c".repeat(5_000_000)).await.expect(431);
     server.http2().get("/healthz").header("cookie", &"c".repeat(33_000)).await.expect(431);
 }
 
