@@ -167,6 +167,16 @@ async fn watchers_hear_of_a_timeout_within_a_second_and_leave_nothing_behind() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_read_past_the_deadline_saves_the_timeout_unless_a_save_is_under_way() {
+    let rig = Rig::with(Setup { turn_seconds: Some(1), ..setup(Access::Link) }).await;
+    let saving = rig.service.locks.lock(rig.id).await;
+    sleep(Duration::from_millis(1100)).await;
+    assert_eq!(rig.version().await, 1);
+    drop(saving);
+    assert_eq!(rig.version().await, 2);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_game_that_has_waited_an_hour_leaves_the_public_list() {
     let rig = Rig::with(Setup { guest: None, ..setup(Access::Public) }).await;
     let listed = async |bearer| {

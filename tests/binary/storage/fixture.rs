@@ -42,7 +42,8 @@ async fn games_stored_in_format_1_open_whole_and_play_on(backend: Backend) {
         assert_eq!(reply.json["tokens"][0], stored["keyed"]["tokens"][seat]);
     }
 
-    assert_eq!(open("overdue").read().await["end_reason"], "timeout");
+    let timed_out = json!(stored["overdue"]["game"]["version"].as_u64().unwrap() + 1);
+    assert_eq!(open("overdue").events().await.until(&timed_out).await["end_reason"], "timeout");
     assert_eq!(open("waiting").post("/players").await.ok()["status"], "in_progress");
     assert_eq!(open("link").cell(3).await.ok()["end_reason"], "line");
     assert_eq!(open("draw_offered").post_by(2, "/draw").await.ok()["end_reason"], "agreement");
