@@ -80,9 +80,7 @@ struct StoredSecrets {
 type StoredReceipt = (Digest<16>, Digest<16>);
 
 pub fn encode(record: &Record) -> String {
-    let mut text = Vec::with_capacity(512);
-    crate::json::write(&mut text, &Document::of(record));
-    String::from_utf8(text).expect("JSON is UTF-8")
+    serde_json::to_string(&Document::of(record)).expect("a document is plain data")
 }
 
 pub fn decode(id: Uuid, text: &str) -> Result<Arc<Record>, StoreError> {
