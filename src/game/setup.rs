@@ -17,6 +17,14 @@ pub(crate) struct Setup {
     pub moves: Vec<Move>,
 }
 
+impl Setup {
+    /// Two people at one screen, with no clock.
+    pub fn on(rules: Rules) -> Setup {
+        let (host, guest) = (Applicant::default(), Some(Applicant::default()));
+        Setup { rules, first: Seat::One, access: Access::Link, host, guest, turn_seconds: None, moves: Vec::new() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum InvalidSetup {
     #[error("The two symbols must differ in more than case.")]
