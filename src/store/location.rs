@@ -4,8 +4,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::db::postgres::Address;
 use super::memory::MemoryStore;
-use super::postgres::{Address, PostgresStore};
+use super::postgres::PostgresStore;
 use super::sqlite::{self, SqliteStore};
 use super::{OpenError, Store};
 use crate::metrics::Metrics;
@@ -30,7 +31,7 @@ impl Location {
         match url.split_once(':') {
             None if url == "memory" => Ok(Location::Memory),
             Some(("postgres" | "postgresql", _)) => {
-                Ok(Location::Postgres(Address::parse(url).map_err(invalid)?.into()))
+                Ok(Location::Postgres(Address::parse(url).map_err(|advice| invalid(&advice))?.into()))
             }
             Some(("sqlite", rest)) => match rest.strip_prefix("//").unwrap_or(rest) {
                 "" => Err(invalid("name the file, as in sqlite://noughts.db")),

@@ -1,6 +1,8 @@
 //! Where games are kept: one trait, with memory, SQLite and PostgreSQL behind it.
 
 mod contract;
+#[allow(dead_code)]
+mod db;
 mod digest;
 mod document;
 mod listing;

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use uuid::Uuid;
 
 use super::*;
@@ -51,9 +50,10 @@ pub async fn open(url: &str) -> Box<dyn Store> {
 
 async fn new_postgres_database() -> String {
     let server = std::env::var("NOUGHTS_TEST_POSTGRES").expect("run this under scripts/with-postgres");
-    let (name, mut admin) =
-        (format!("test_{}", Uuid::new_v4().simple()), PgConnection::connect(&server).await.unwrap());
-    sqlx::raw_sql(AssertSqlSafe(format!("CREATE DATABASE {name}"))).execute(&mut admin).await.unwrap();
+    let name = format!("test_{}", Uuid::new_v4().simple());
+    let (admin, connection) = tokio_postgres::connect(&server, tokio_postgres::NoTls).await.unwrap();
+    tokio::spawn(connection);
+    admin.batch_execute(&format!("CREATE DATABASE {name}")).await.unwrap();
     server.strip_suffix("postgres").unwrap().to_owned() + &name
 }
 

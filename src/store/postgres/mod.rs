@@ -1,31 +1,28 @@
-//! PostgreSQL, shared by any number of replicas.
+//! Games in PostgreSQL, shared by any number of replicas.
 
-mod address;
-mod clock;
 mod hints;
-mod pool;
-mod schema;
 mod writer;
-
-pub use address::Address;
 
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use sqlx::Row as _;
-use tokio::sync::{Mutex, mpsc};
-use tokio::task::JoinSet;
 use uuid::Uuid;
 
-use self::clock::Clock;
-use self::pool::{Pool, Query};
 use self::writer::Writer;
+use super::db::postgres::{Address, DbError, Index, Lane, OpenFailure, Options, Params, Postgres};
 use super::queue::CommitQueue;
 use super::{
     Change, Cursor, KeyHash, Listing, OpenError, Page, Record, Residence, Saved, Store, StoreError, Write, document,
 };
 use crate::game::Moment;
 use crate::metrics::Metrics;
+
+/// Never edit a released one.
+const MIGRATIONS: &[&str] = &[include_str!("../../../migrations/postgres/0001_games.sql")];
+const BY_AGE: Index = Index {
+    name: "noughts_games_by_age",
+    definition: "CREATE INDEX noughts_games_by_age ON noughts_games (updated_at)",
+};
 
 const BY_ID: &str = "SELECT id, document FROM noughts_games WHERE id = $1";
 const BY_CREATION_KEY: &str = "SELECT id, document FROM noughts_games WHERE creation_key = $1";
@@ -45,12 +42,8 @@ const CHANGES: &str = "SELECT known.id, game.document
     WHERE game.version IS NULL OR game.version > known.version";
 
 pub struct PostgresStore {
-    pool: Arc<Pool>,
-    clock: Arc<Clock>,
+    database: Arc<Postgres>,
     queue: CommitQueue,
-    heard: Mutex<mpsc::Receiver<hints::Hints>>,
-    /// Ended when the store is closed or dropped.
-    background: Mutex<JoinSet<()>>,
 }
 
 impl PostgresStore {
@@ -59,24 +52,22 @@ impl PostgresStore {
         indexes_ages: bool,
         metrics: Arc<Metrics>,
     ) -> Result<PostgresStore, OpenError> {
-        let pool = Arc::new(Pool::new(address.options().clone()));
-        schema::migrate(&pool, address, indexes_ages).await?;
-        let clock = Arc::new(Clock::new(&pool).await.map_err(|error| address.unreachable(error))?);
-        let mut background = JoinSet::new();
-        background.spawn(clock.clone().keep_in_step(pool.clone()));
-        let heard = Mutex::new(hints::listen(address.options().clone(), &mut background));
-        let writer = Writer::new(pool.clone(), hints::announce(pool.clone(), &mut background));
-        let queue = CommitQueue::start(writer, metrics);
-        Ok(PostgresStore { pool, clock, queue, heard, background: background.into() })
+        let options =
+            Options { pool_size: None, migrations: MIGRATIONS, optional_index: indexes_ages.then_some(BY_AGE) };
+        let database = Arc::new(Postgres::open(address, options).await.map_err(|failure| match failure {
+            OpenFailure::Unusable(cause) => OpenError(cause),
+            OpenFailure::NewerSchema(found) => OpenError::newer_schema(address, found, MIGRATIONS.len()),
+        })?);
+        Ok(PostgresStore { queue: CommitQueue::start(Writer(database.clone()), metrics), database })
     }
 
-    async fn one_game(&self, query: Query) -> Result<Option<Arc<Record>>, StoreError> {
-        let rows = self.pool.read(query).await?;
+    async fn one_game(&self, query: &str, params: Params<'_>) -> Result<Option<Arc<Record>>, StoreError> {
+        let rows = self.database.read(Lane::Game, query, params).await?;
         rows.first().map(|row| document::decode(row.try_get(0)?, row.try_get(1)?)).transpose()
     }
 
     async fn ids_up_to(&self, query: &'static str, end: Moment, limit: usize) -> Result<Vec<Uuid>, StoreError> {
-        let rows = self.pool.read(sqlx::query(query).bind(end.0).bind(limit as i64)).await?;
+        let rows = self.database.read(Lane::Upkeep, query, &[&end.0, &(limit as i64)]).await?;
         Ok(rows.iter().map(|row| row.try_get(0)).collect::<Result<_, _>>()?)
     }
 }
@@ -88,15 +79,15 @@ impl Store for PostgresStore {
     }
 
     fn now(&self) -> Moment {
-        self.clock.now()
+        self.database.now()
     }
 
     async fn load(&self, id: Uuid) -> Result<Option<Arc<Record>>, StoreError> {
-        self.one_game(sqlx::query(BY_ID).bind(id)).await
+        self.one_game(BY_ID, &[&id]).await
     }
 
     async fn find_by_creation_key(&self, key: KeyHash) -> Result<Option<Arc<Record>>, StoreError> {
-        self.one_game(sqlx::query(BY_CREATION_KEY).bind(key.0)).await
+        self.one_game(BY_CREATION_KEY, &[&&key.0[..]]).await
     }
 
     async fn save(&self, write: &Write) -> Result<Saved, StoreError> {
@@ -106,9 +97,9 @@ impl Store for PostgresStore {
     async fn list(&self, listing: &Listing) -> Result<Page, StoreError> {
         let Listing { sections, before, .. } = listing;
         let (shelves, since): (Vec<_>, Vec<_>) = sections.iter().map(|part| (part.shelf.0, part.since.0)).unzip();
-        let query = sqlx::query(PAGE).bind(shelves).bind(since).bind(before.created_at.0).bind(before.id);
+        let params: Params = &[&shelves, &since, &before.created_at.0, &before.id, &(listing.lookahead() as i64)];
         let mut found = Vec::new();
-        for row in self.pool.read(query.bind(listing.lookahead() as i64)).await? {
+        for row in self.database.read(Lane::List, PAGE, params).await? {
             found.push((Cursor { created_at: Moment(row.try_get(0)?), id: row.try_get(1)? }, row));
         }
         listing.page(found, |id, row| Ok(document::decode_among_many(id, row.try_get(2)?)))
@@ -125,9 +116,9 @@ impl Store for PostgresStore {
     async fn changes(&self, known: &[(Uuid, u64)]) -> Result<Vec<Change>, StoreError> {
         let (ids, versions): (Vec<_>, Vec<_>) = known.iter().map(|&(id, version)| (id, version as i64)).unzip();
         let mut changes = Vec::new();
-        for row in self.pool.read(sqlx::query(CHANGES).bind(ids).bind(versions)).await? {
+        for row in self.database.read(Lane::Upkeep, CHANGES, &[&ids, &versions]).await? {
             let id = row.try_get(0)?;
-            match row.try_get::<Option<&str>, _>(1)?.map(|text| document::decode_among_many(id, text)) {
+            match row.try_get::<_, Option<&str>>(1)?.map(|text| document::decode_among_many(id, text)) {
                 Some(None) => {}
                 record => changes.push(Change { id, record: record.flatten() }),
             }
@@ -136,11 +127,7 @@ impl Store for PostgresStore {
     }
 
     async fn hints(&self) -> Vec<(Uuid, u64)> {
-        let mut payloads = Vec::new();
-        if self.heard.lock().await.recv_many(&mut payloads, usize::MAX).await == 0 {
-            std::future::pending::<()>().await;
-        }
-        payloads.concat()
+        self.database.heard().await.iter().flat_map(|payload| hints::decode(payload)).collect()
     }
 
     async fn check(&self) -> Result<(), StoreError> {
@@ -149,13 +136,18 @@ impl Store for PostgresStore {
 
     async fn close(&self) {
         self.queue.close().await;
-        self.background.lock().await.shutdown().await;
-        self.pool.close().await;
+        self.database.close().await;
     }
 }
 
-impl From<sqlx::Error> for StoreError {
-    fn from(error: sqlx::Error) -> StoreError {
+impl From<DbError> for StoreError {
+    fn from(error: DbError) -> StoreError {
         StoreError::Unavailable(format!("PostgreSQL: {error}"))
+    }
+}
+
+impl From<tokio_postgres::Error> for StoreError {
+    fn from(error: tokio_postgres::Error) -> StoreError {
+        DbError::from(error).into()
     }
 }

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use sqlx::Row as _;
-use tokio::sync::mpsc;
 use uuid::Uuid;
 
-use super::hints::Hints;
-use super::pool::{Pool, Query};
+use super::hints::{self, Hints};
 use crate::store::StoreError;
+use crate::store::db::postgres::{Postgres, ToSql};
 use crate::store::queue::Committer;
 use crate::store::row::{Row, RowWrite};
 
@@ -18,10 +16,7 @@ const TRIAL_WRITE: &str = "DO $$ DECLARE trial uuid := gen_random_uuid(); BEGIN
     DELETE FROM noughts_games WHERE id = trial;
 END $$";
 
-pub struct Writer {
-    pool: Arc<Pool>,
-    announcer: mpsc::Sender<Hints>,
-}
+pub struct Writer(pub Arc<Postgres>);
 
 /// One row of the statement's `batch`.
 struct Entry<'a> {
@@ -32,26 +27,20 @@ struct Entry<'a> {
     row: Option<&'a Row>,
 }
 
-impl Writer {
-    pub fn new(pool: Arc<Pool>, announcer: mpsc::Sender<Hints>) -> Writer {
-        Writer { pool, announcer }
-    }
-}
-
 impl Committer for Writer {
     async fn commit(&mut self, writes: Vec<RowWrite>, failed: bool) -> Result<Vec<bool>, StoreError> {
         if failed && writes.is_empty() {
-            self.pool.run(sqlx::query(TRIAL_WRITE)).await?;
+            self.0.write(TRIAL_WRITE, &[]).await?;
         }
         let mut won = vec![false; writes.len()];
-        for row in self.pool.run(statement(&writes)).await? {
-            won[row.try_get::<i32, _>(0)? as usize] = true;
+        let columns = columns(&writes);
+        let params: Vec<_> = columns.iter().map(|column| &**column as _).collect();
+        for row in self.0.write(include_str!("commit.sql"), &params).await? {
+            won[row.try_get::<_, i32>(0)? as usize] = true;
         }
         let hints: Hints =
             writes.iter().zip(&won).filter(|(_, won)| **won).filter_map(|(write, _)| hint(write)).collect();
-        if !hints.is_empty() {
-            _ = self.announcer.try_send(hints);
-        }
+        self.0.notify(hints::payloads(&hints));
         Ok(won)
     }
 
@@ -67,7 +56,7 @@ fn hint(write: &RowWrite) -> Option<(Uuid, u64)> {
     }
 }
 
-fn statement(writes: &[RowWrite]) -> Query {
+fn columns(writes: &[RowWrite]) -> [Column<'_>; 11] {
     let mut entries = Vec::with_capacity(writes.len());
     for (place, write) in (0..).zip(writes) {
         let saving = |row, expected, is_rematch| Entry::saving(row, place, expected, is_rematch);
@@ -82,18 +71,19 @@ fn statement(writes: &[RowWrite]) -> Query {
             }
         }
     }
-    sqlx::query(include_str!("commit.sql"))
-        .bind(column(&entries, |entry| Some(entry.place)))
-        .bind(column(&entries, |entry| Some(entry.id)))
-        .bind(column(&entries, |entry| entry.expected))
-        .bind(column(&entries, |entry| Some(entry.is_rematch)))
-        .bind(column(&entries, |entry| Some(entry.row?.version)))
-        .bind(column(&entries, |entry| Some(entry.row?.shelf)))
-        .bind(column(&entries, |entry| Some(entry.row?.created_at)))
-        .bind(column(&entries, |entry| Some(entry.row?.updated_at)))
-        .bind(column(&entries, |entry| entry.row?.deadline))
-        .bind(column(&entries, |entry| entry.row?.creation_key))
-        .bind(column(&entries, |entry| Some(entry.row?.document.as_str())))
+    [
+        column(&entries, |entry| Some(entry.place)),
+        column(&entries, |entry| Some(entry.id)),
+        column(&entries, |entry| entry.expected),
+        column(&entries, |entry| Some(entry.is_rematch)),
+        column(&entries, |entry| Some(entry.row?.version)),
+        column(&entries, |entry| Some(entry.row?.shelf)),
+        column(&entries, |entry| Some(entry.row?.created_at)),
+        column(&entries, |entry| Some(entry.row?.updated_at)),
+        column(&entries, |entry| entry.row?.deadline),
+        column(&entries, |entry| entry.row?.creation_key.as_ref().map(|key| &key[..])),
+        column(&entries, |entry| Some(entry.row?.document.as_str())),
+    ]
 }
 
 impl<'a> Entry<'a> {
@@ -102,6 +92,11 @@ impl<'a> Entry<'a> {
     }
 }
 
-fn column<'a, T>(entries: &[Entry<'a>], value: impl Fn(&Entry<'a>) -> Option<T>) -> Vec<Option<T>> {
-    entries.iter().map(value).collect()
+type Column<'a> = Box<dyn ToSql + Send + Sync + 'a>;
+
+fn column<'a, T: ToSql + Send + Sync + 'a>(
+    entries: &[Entry<'a>],
+    value: impl Fn(&Entry<'a>) -> Option<T>,
+) -> Column<'a> {
+    Box::new(entries.iter().map(value).collect::<Vec<_>>())
 }

@@ -59,12 +59,12 @@ async fn no_answer_rests_on_a_stale_cache() {
 #[ignore = "needs PostgreSQL: see scripts/with-postgres"]
 async fn a_stream_hears_the_other_replica_even_when_listen_is_cut() {
     let [first, second] = two_replicas().await;
-    let mut admin = first.database.postgres().await;
-    let mut listeners = async |what| -> i64 {
+    let admin = first.database.postgres().await;
+    let listeners = async |what| -> i64 {
         let query = format!(
             "SELECT count({what}) FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'LISTEN%'"
         );
-        sqlx::query_scalar(sqlx::AssertSqlSafe(query)).fetch_one(&mut admin).await.unwrap()
+        admin.query_one_scalar(&query, &[]).await.unwrap()
     };
     let game = first.create(json!({"size": 19, "win_length": 19})).await;
     let mut events = game.via(&second).events().await;

@@ -2,7 +2,6 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
 
-use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tempfile::TempDir;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,8 +42,10 @@ impl Database {
         self.folder.path().join("games.db")
     }
 
-    pub async fn postgres(&self) -> PgConnection {
-        PgConnection::connect(&self.url).await.unwrap()
+    pub async fn postgres(&self) -> tokio_postgres::Client {
+        let (client, connection) = tokio_postgres::connect(&self.url, tokio_postgres::NoTls).await.unwrap();
+        tokio::spawn(connection);
+        client
     }
 
     /// Runs SQL behind the server's back.
@@ -55,7 +56,7 @@ impl Database {
                 .execute_batch(&sql.replace("noughts_games", "games"))
                 .unwrap();
         } else {
-            sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut self.postgres().await).await.unwrap();
+            self.postgres().await.batch_execute(sql).await.unwrap();
         }
     }
 
@@ -65,10 +66,7 @@ impl Database {
             let mut query = connection.prepare("SELECT document FROM games").unwrap();
             query.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
         } else {
-            sqlx::query_scalar("SELECT document FROM noughts_games")
-                .fetch_all(&mut self.postgres().await)
-                .await
-                .unwrap()
+            self.postgres().await.query_scalar("SELECT document FROM noughts_games", &[]).await.unwrap()
         }
     }
 }

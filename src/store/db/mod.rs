@@ -1,0 +1,3 @@
+//! Reaching each kind of database. Nothing here knows of games.
+
+pub mod postgres;

@@ -1,0 +1,143 @@
+//! Reading and writing, each in its turn, in time, and only on a server that can be believed.
+
+use std::sync::Arc;
+
+use tokio::sync::Mutex;
+use tokio_postgres::Row;
+
+use super::connection::Params;
+use super::deadline::Deadline;
+use super::durability::Durability;
+use super::lanes::{Lane, Lanes};
+use super::pool::{Lease, Pool};
+use super::session::{Tenure, UNHURRIED};
+use super::transaction::Transaction;
+use super::{DbError, server};
+
+const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED";
+const BEGIN_SNAPSHOT: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ";
+
+pub struct Access {
+    pool: Arc<Pool>,
+    tenure: Tenure,
+    lanes: Lanes,
+    durability: Durability,
+    writing: Mutex<()>,
+    confirming: Mutex<()>,
+}
+
+impl Access {
+    pub(super) fn new(pool: Arc<Pool>, connections: usize, tenure: Tenure) -> Access {
+        let (lanes, durability) = (Lanes::new(connections), Durability::default());
+        Access { pool, tenure, lanes, durability, writing: Mutex::default(), confirming: Mutex::default() }
+    }
+
+    /// The time limit starts when the lane has room. Each distinct `sql` is kept, so there must be few.
+    pub async fn read(&self, lane: Lane, sql: &str, params: Params<'_>) -> Result<Vec<Row>, DbError> {
+        let _place = self.lanes.enter(lane).await;
+        let deadline = Deadline::start();
+        if self.tenure == Tenure::Transaction {
+            let lease = self.start_transaction(BEGIN, deadline, false).await?;
+            let rows = deadline.bound(lease.query(sql, params)).await.map(|outcome| outcome.rows);
+            return end(lease, deadline, rows).await;
+        }
+        let mut lease = self.lease(deadline, false).await?;
+        lease.may_be_abandoned = true;
+        let outcome = deadline.bound(lease.query(sql, params)).await;
+        Ok(lease.finish(outcome)?.rows)
+    }
+
+    /// One statement as its own transaction, durable when this returns. After an error that is not a refusal,
+    /// it may have been made.
+    pub async fn write(&self, sql: &str, params: Params<'_>) -> Result<Vec<Row>, DbError> {
+        if self.tenure == Tenure::Transaction {
+            let transaction = self.begin().await?;
+            return match transaction.query(sql, params).await {
+                Ok(rows) => transaction.commit().await.map(|()| rows),
+                Err(error) => transaction.rollback().await.and(Err(error)),
+            };
+        }
+        let _turn = self.writing.lock().await;
+        let deadline = Deadline::start();
+        let lease = self.lease(deadline, !self.durability.may_commit()).await?;
+        let outcome = self.durability.watch(deadline.bound(lease.query(sql, params))).await;
+        Ok(lease.finish(outcome)?.rows)
+    }
+
+    /// Waits for any other writer. The time limit is for the whole transaction.
+    pub async fn begin(&self) -> Result<Transaction<'_>, DbError> {
+        let turn = self.writing.lock().await;
+        let deadline = Deadline::start();
+        let lease = self.start_transaction(BEGIN, deadline, !self.durability.may_commit()).await?;
+        Ok(Transaction::new(lease, deadline, &self.durability, turn))
+    }
+
+    /// A transaction over whole tables: it sees one snapshot, and has no time limit.
+    pub async fn begin_bulk(&self) -> Result<Transaction<'_>, DbError> {
+        let turn = self.writing.lock().await;
+        let lease = self.start_transaction(BEGIN_SNAPSHOT, Deadline::start(), !self.durability.may_commit()).await?;
+        Deadline::start().bound(lease.script(UNHURRIED)).await?;
+        Ok(Transaction::new(lease, Deadline::NEVER, &self.durability, turn))
+    }
+
+    /// Returns once all that any earlier read could have seen is on the synchronous standby, if there is one.
+    pub async fn confirm_durable(&self) -> Result<(), DbError> {
+        let (mark, deadline) = (self.durability.mark(), Deadline::start());
+        let _turn = deadline.bound(async { Ok(self.confirming.lock().await) }).await?;
+        if self.durability.has_passed_since(mark) {
+            return Ok(());
+        }
+        self.lease(deadline, true).await?.finish(Ok(()))
+    }
+
+    /// A number that owes nothing to what is stored.
+    pub(super) async fn number(&self, sql: &str) -> Result<i64, DbError> {
+        let deadline = Deadline::start();
+        let lease = deadline.bound(self.pool.lease()).await?;
+        let number = deadline.bound(lease.number(sql)).await;
+        lease.finish(number)
+    }
+
+    async fn lease(&self, deadline: Deadline, needs_barrier: bool) -> Result<Lease<'_>, DbError> {
+        let lease = deadline.bound(self.pool.lease()).await?;
+        if needs_barrier || self.tenure == Tenure::Session && !self.durability.trusts(lease.run()) {
+            return self.pass_barrier(lease, deadline).await;
+        }
+        Ok(lease)
+    }
+
+    async fn pass_barrier<'a>(&self, lease: Lease<'a>, deadline: Deadline) -> Result<Lease<'a>, DbError> {
+        match deadline.bound(self.durability.pass_barrier(&lease)).await {
+            Ok(()) => Ok(lease),
+            Err(error) => lease.finish(Err(error.while_confirming())),
+        }
+    }
+
+    async fn start_transaction(
+        &self,
+        begin: &str,
+        deadline: Deadline,
+        needs_barrier: bool,
+    ) -> Result<Lease<'_>, DbError> {
+        let mut lease = self.lease(deadline, needs_barrier).await?;
+        if self.tenure == Tenure::Session {
+            deadline.bound(lease.script(begin)).await?;
+            return Ok(lease);
+        }
+        // The pooler may have changed servers since the last transaction.
+        let begin = format!("{begin}; {}", self.tenure.settings());
+        while !self.durability.trusts(&deadline.bound(server::identify(&lease, &begin)).await?.run) {
+            deadline.bound(lease.script("ROLLBACK")).await?;
+            lease = self.pass_barrier(lease, deadline).await?;
+        }
+        Ok(lease)
+    }
+}
+
+/// Ends a transaction that changed no table. A `COMMIT` after a refusal rolls back.
+async fn end<T>(lease: Lease<'_>, deadline: Deadline, result: Result<T, DbError>) -> Result<T, DbError> {
+    if result.as_ref().map_or_else(DbError::is_refusal, |_| true) {
+        deadline.bound(lease.script("COMMIT")).await?;
+    }
+    lease.finish(result)
+}

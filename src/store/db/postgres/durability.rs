@@ -1,0 +1,70 @@
+//! Keeping to what the synchronous standby has.
+//!
+//! PostgreSQL hides a commit until the standby confirms it, but shows it at once if it restarts or the waiting
+//! process is ended. A barrier is an empty commit: once it is confirmed, so is everything before it.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+
+use parking_lot::Mutex;
+
+use super::DbError;
+use super::connection::Connection;
+use super::server::{self, Run};
+use super::session::Tenure;
+
+/// Only a commit that has written to the log waits, hence the message. That wait cannot be given up, even by
+/// disconnecting, but the wait for the lock can: so all replicas together leave at most one barrier waiting.
+/// The lock's number spells "nobarrie".
+const BARRIER: &str = "SELECT pg_advisory_xact_lock(x'6e6f626172726965'::bigint)
+        WHERE current_setting('synchronous_standby_names') <> '';
+    SELECT pg_logical_emit_message(true, 'noughts', '') WHERE current_setting('synchronous_standby_names') <> ''";
+
+#[derive(Default)]
+pub struct Durability {
+    /// The server that has passed a barrier since it started, so that whatever it shows is safe.
+    trusted: Mutex<Option<Run>>,
+    /// Whether a commit of ours may still be waiting, so that another would only strand one more process.
+    has_unanswered_commit: AtomicBool,
+    barriers_begun: AtomicU64,
+    last_barrier_passed: AtomicU64,
+}
+
+impl Durability {
+    pub fn trusts(&self, run: &Run) -> bool {
+        self.trusted.lock().as_ref() == Some(run)
+    }
+
+    pub fn may_commit(&self) -> bool {
+        !self.has_unanswered_commit.load(SeqCst)
+    }
+
+    /// Marks the present, for `has_passed_since`.
+    pub fn mark(&self) -> u64 {
+        self.barriers_begun.load(SeqCst)
+    }
+
+    pub fn has_passed_since(&self, mark: u64) -> bool {
+        self.last_barrier_passed.load(SeqCst) > mark
+    }
+
+    pub async fn pass_barrier(&self, connection: &Connection) -> Result<(), DbError> {
+        let number = self.barriers_begun.fetch_add(1, SeqCst) + 1;
+        let script = format!("{}; {BARRIER}", Tenure::Transaction.settings());
+        *self.trusted.lock() = Some(server::identify(connection, &script).await?.run);
+        self.last_barrier_passed.fetch_max(number, SeqCst);
+        Ok(())
+    }
+
+    /// Notes what becomes of a commit. There must be only one at a time.
+    pub async fn watch<T>(&self, commit: impl Future<Output = Result<T, DbError>>) -> Result<T, DbError> {
+        self.has_unanswered_commit.store(true, SeqCst);
+        let result = commit.await;
+        match &result {
+            Err(error) if error.is_silence() => {}
+            // Its process may have been ended while it waited.
+            Err(error) if !error.is_refusal() => *self.trusted.lock() = None,
+            _ => self.has_unanswered_commit.store(false, SeqCst),
+        }
+        result
+    }
+}
