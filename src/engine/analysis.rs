@@ -10,6 +10,26 @@ pub enum Verdict {
     Unknown,
 }
 
+impl Verdict {
+    /// What the game is worth to the player, if that is proved.
+    pub(super) fn score(self) -> Option<f64> {
+        match self {
+            Verdict::Win => Some(1.0),
+            Verdict::Draw => Some(0.5),
+            Verdict::Loss => Some(0.0),
+            Verdict::Unknown => None,
+        }
+    }
+}
+
+/// An analysis, and an estimate where it proves nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assessment {
+    pub analysis: Analysis,
+    /// The expected score of the player to move: 1, 0.5 or 0 where the verdict is proved, else 0.01 to 0.99.
+    pub chance: f64,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MoveValue {
     pub cell: Cell,

@@ -33,6 +33,15 @@ impl Budget {
         Budget { deadline, nodes_left: self.nodes_left / 100 * u64::from(percent) }
     }
 
+    /// One of `parts` equal parts of what is left.
+    pub(super) fn split_off(&mut self, parts: usize) -> Budget {
+        let now = Instant::now();
+        let deadline = self.deadline.map(|end| now + end.saturating_duration_since(now) / parts as u32);
+        let nodes_left = self.nodes_left / parts as u64;
+        self.nodes_left -= nodes_left;
+        Budget { deadline, nodes_left }
+    }
+
     /// A rough count of the nodes that remain, for sizing tables.
     pub(super) fn expected_nodes(&self) -> usize {
         let in_time = self.deadline.map_or(u128::MAX, |end| {

@@ -39,6 +39,20 @@ impl Finding {
         position.legal_moves().map(|cell| blank(position.rules().index(cell))).collect()
     }
 
+    /// The first of the best, among at least one.
+    pub(super) fn best(findings: &[Finding]) -> Finding {
+        findings.iter().copied().min_by(Finding::by_merit).expect("a game in play has a legal move")
+    }
+
+    /// What is proved for a player who chooses among these moves.
+    pub(super) fn verdict_of(findings: &[Finding]) -> Verdict {
+        let is_open = findings.iter().any(|finding| finding.verdict == Verdict::Unknown);
+        match Finding::best(findings).verdict {
+            Verdict::Draw if is_open => Verdict::Unknown,
+            verdict => verdict,
+        }
+    }
+
     pub(super) fn prove(&mut self, verdict: Verdict, within: u8, measured: bool) {
         *self = Finding { cell: self.cell, verdict, within, measured };
     }

@@ -7,7 +7,7 @@ use super::board::{Board, CellSet, Threat, Urgency};
 use super::budget::Budget;
 use super::finding::{Finding, Goal};
 use super::search;
-use super::survey::{survey, unrefuted};
+use super::survey::survey;
 use super::tuning::{DRAWN_GAME_SHARE, EASY_GLANCES, MEDIUM_WHIM_PERCENT};
 use crate::game::Position;
 
@@ -37,7 +37,7 @@ pub(super) fn medium(position: &Position, rng: &mut Rng) -> Option<usize> {
 /// Plays the shortest win that it can prove, the longest defence when all is lost, and otherwise searches.
 pub(super) fn hard(position: &Position, budget: Budget, rng: &mut Rng) -> Option<usize> {
     let (findings, board) = survey(position, Goal::BestMove, &budget);
-    let best = findings.iter().copied().min_by(Finding::by_merit)?;
+    let best = Finding::best(&findings);
     let equals = findings.iter().filter(|finding| finding.by_merit(&best).is_eq()).map(|finding| finding.cell);
     let Some(mut board) = board.filter(|_| matches!(best.verdict, Verdict::Draw | Verdict::Unknown)) else {
         return rng.choice(equals.collect::<Vec<_>>());
@@ -45,7 +45,11 @@ pub(super) fn hard(position: &Position, budget: Budget, rng: &mut Rng) -> Option
     // Among proved draws a short search is enough to keep giving the opponent chances to go wrong.
     let is_drawn = findings.iter().all(|finding| finding.verdict != Verdict::Unknown);
     let budget = if is_drawn { budget.share(DRAWN_GAME_SHARE) } else { budget };
-    search::best_move(&mut board, position.to_move(), unrefuted(&findings), budget, rng)
+    let unrefuted = findings.iter().filter(|finding| finding.verdict != Verdict::Loss).map(|finding| finding.cell);
+    if unrefuted.clone().count() == 1 {
+        return Some(best.cell);
+    }
+    search::best_move(&mut board, position.to_move(), unrefuted.collect(), budget, rng).map(|choice| choice.cell)
 }
 
 fn listed(cells: CellSet) -> Vec<usize> {

@@ -3,6 +3,7 @@
 //! A call blocks its thread, owns all its tables and shares nothing. `docs/engine.md` explains the parts.
 
 mod analysis;
+mod arrangement;
 mod board;
 mod budget;
 mod exact;
@@ -10,6 +11,7 @@ mod finding;
 mod levels;
 mod lines;
 mod potential;
+mod review;
 mod search;
 mod survey;
 mod table;
@@ -22,9 +24,12 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-pub use self::analysis::{Analysis, MoveValue, Verdict};
+pub use self::analysis::{Analysis, Assessment, MoveValue, Verdict};
+pub(crate) use self::arrangement::{Unplayable, arrange};
 use self::budget::Budget;
 pub(crate) use self::exact::is_small;
+pub(crate) use self::review::{Judgement, ReviewedMove};
+use self::tuning::REVIEW_TIME_PER_MOVE;
 use crate::game::{Cell, Level, Position};
 
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +56,17 @@ pub fn choose_move(position: &Position, level: Level, limits: Limits) -> Option<
 
 /// What can be proved about every legal move, or `None` if play has ended.
 pub fn analyse(position: &Position, limits: Limits) -> Option<Analysis> {
+    assess(position, limits).map(|assessment| assessment.analysis)
+}
+
+/// The analysis with the mover's chance, or `None` if play has ended.
+pub fn assess(position: &Position, limits: Limits) -> Option<Assessment> {
     let in_play = position.outcome().is_none();
-    in_play.then(|| survey::analyse(position, Budget::time(limits.think), &mut Rng::with_seed(limits.seed)))
+    in_play.then(|| survey::assess(position, Budget::time(limits.think), &mut Rng::with_seed(limits.seed)))
+}
+
+/// A judgement of each move that led to the position, finished or not. The think time is for all of them together.
+pub(crate) fn review(game: &Position, limits: Limits) -> Vec<ReviewedMove> {
+    let think = limits.think.min(REVIEW_TIME_PER_MOVE * game.moves().len() as u32);
+    review::review(game, Budget::time(think), &mut Rng::with_seed(limits.seed))
 }

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use super::analysis::{Analysis, Verdict};
-use super::board::{Board, CellSet};
+use super::analysis::{Analysis, Assessment, Verdict};
+use super::board::Board;
 use super::budget::Budget;
 use super::finding::{Finding, Goal};
 use super::tuning::{
@@ -13,14 +13,41 @@ use super::tuning::{
 use super::{exact, potential, search, threats};
 use crate::game::Position;
 
-pub(super) fn analyse(position: &Position, budget: Budget, rng: &mut Rng) -> Analysis {
+pub(super) fn assess(position: &Position, budget: Budget, rng: &mut Rng) -> Assessment {
     let (mut findings, board) = survey(position, Goal::EveryMove, &budget);
+    let Prospect { finding: favourite, chance } = prospect(position, &findings, board, budget, rng);
     findings.sort_by(Finding::by_published_merit);
-    if let Some(mut board) = board.filter(|_| findings[0].verdict == Verdict::Unknown) {
-        let favourite = search::best_move(&mut board, position.to_move(), unrefuted(&findings), budget, rng);
-        findings.sort_by_key(|finding| Some(finding.cell) != favourite);
+    if findings[0].verdict == Verdict::Unknown {
+        findings.sort_by_key(|finding| finding.cell != favourite.cell);
     }
-    Analysis { moves: findings.iter().map(|finding| finding.publish(position.rules())).collect() }
+    let moves = findings.iter().map(|finding| finding.publish(position.rules())).collect();
+    Assessment { analysis: Analysis { moves }, chance }
+}
+
+/// The best of some moves, and the mover's expected score after it.
+#[derive(Clone, Copy)]
+pub(super) struct Prospect {
+    pub(super) finding: Finding,
+    pub(super) chance: f64,
+}
+
+/// Searches where the findings, of which there must be some, leave the outcome open.
+pub(super) fn prospect(
+    position: &Position,
+    findings: &[Finding],
+    board: Option<Board>,
+    budget: Budget,
+    rng: &mut Rng,
+) -> Prospect {
+    let best = Finding::best(findings);
+    let proved = Prospect { finding: best, chance: best.verdict.score().unwrap_or(0.5) };
+    let Some(mut board) = board.filter(|_| Finding::verdict_of(findings) == Verdict::Unknown) else { return proved };
+    let open = || findings.iter().filter(|finding| finding.verdict == Verdict::Unknown);
+    let choice = search::best_move(&mut board, position.to_move(), open().map(|open| open.cell).collect(), budget, rng);
+    let searched = choice.and_then(|choice| {
+        Some(Prospect { finding: *open().find(|finding| finding.cell == choice.cell)?, chance: choice.chance() })
+    });
+    searched.filter(|searched| best.verdict != Verdict::Draw || searched.chance > proved.chance).unwrap_or(proved)
 }
 
 /// A finding for each legal move in reading order, and the board for a search if one was built.
@@ -45,9 +72,4 @@ pub(super) fn survey(position: &Position, goal: Goal, budget: &Budget) -> (Vec<F
         _ = exact::solve(position, &mut findings, goal, budget.share(solver_share));
     }
     (findings, Some(board))
-}
-
-/// The moves not proved to lose.
-pub(super) fn unrefuted(findings: &[Finding]) -> CellSet {
-    findings.iter().filter(|finding| finding.verdict != Verdict::Loss).map(|finding| finding.cell).collect()
 }

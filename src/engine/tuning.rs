@@ -1,6 +1,7 @@
 //! Every number that trades strength, speed and memory. None of them can make a verdict wrong.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 // Time and memory.
 
@@ -34,6 +35,21 @@ pub(super) const DRAWN_GAME_SHARE: u32 = 5;
 pub(super) const EASY_GLANCES: usize = 2;
 /// `medium` overrates each move at random by up to this much.
 pub(super) const MEDIUM_WHIM_PERCENT: i32 = 25;
+
+// Chances and reviews.
+
+/// The score at which the odds of winning are e to 1.
+pub(super) const SCORE_PER_LOGIT: f64 = 250.0;
+/// Only a proof gives a higher chance.
+pub(super) const SUREST_GUESS: f64 = 0.99;
+/// A short game's review takes no more than this for each move.
+pub(super) const REVIEW_TIME_PER_MOVE: Duration = Duration::from_millis(250);
+/// A move that gives up less chance than this is as good as the best.
+pub(super) const BEST_DROP: f64 = 0.02;
+pub(super) const INACCURACY_DROP: f64 = 0.1;
+pub(super) const MISTAKE_DROP: f64 = 0.2;
+/// At most a half, so that every move proved to lower the outcome is a blunder.
+pub(super) const BLUNDER_DROP: f64 = 0.35;
 
 // Search.
 

@@ -2,8 +2,9 @@
 
 mod console;
 mod numbered;
+mod review;
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, IsTerminal, Write};
 use std::time::Duration;
 
 use clap::Args;
@@ -11,7 +12,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use self::console::Console;
 use crate::engine::{self, Limits};
-use crate::game::{Access, Applicant, Game, Level, Moment, Name, Rules, Seat, Setup, Symbol, Target, Word};
+use crate::game::{Applicant, Game, Level, Moment, Name, Rules, Seat, Setup, Symbol, Target, Word};
 
 /// These games have no clock.
 const NOW: Moment = Moment::EPOCH;
@@ -47,6 +48,10 @@ pub struct Options {
     #[arg(long, env = "NOUGHTS_THINK_MS", value_name = "NOUGHTS_THINK_MS", default_value_t = 500)]
     #[arg(value_parser = clap::value_parser!(u64).range(10..=5000))]
     think_ms: u64,
+
+    /// Review the game at its end without asking
+    #[arg(long)]
+    review: bool,
 }
 
 fn side() -> impl TypedValueParser<Value = i64> {
@@ -65,18 +70,23 @@ pub fn play(options: &Options, input: impl BufRead, output: impl Write) -> io::R
         introduce(console, &mut players)?;
     }
     let ([host, guest], first) = (players, Seat::from_number(options.first_player).unwrap_or(Seat::One));
-    let setup =
-        Setup { rules, first, access: Access::Link, host, guest: Some(guest), turn_seconds: None, moves: Vec::new() };
+    let setup = Setup { first, host, guest: Some(guest), ..Setup::on(rules) };
     let mut game = Game::new(setup, NOW).map_err(io::Error::other)?;
     loop {
         let board = if is_classic { numbered::draw(&game) } else { game.draw_board() };
         console.say(format_args!("\n{board}\n{}", game.describe()))?;
         match (game.turn(), game.computer_to_move()) {
-            (None, _) => return Ok(()),
+            (None, _) => break,
             (_, Some(level)) => computers_turn(console, &mut game, level, Duration::from_millis(options.think_ms))?,
             (_, None) => persons_turn(console, &mut game, is_classic)?,
         }
     }
+    // A script is not asked: it has no answer ready, and may read the result from the last line.
+    let is_watched = io::stdin().is_terminal() && io::stdout().is_terminal();
+    if options.review || (is_watched && review::is_wanted(console)?) {
+        review::show(console, &game)?;
+    }
+    Ok(())
 }
 
 /// Asks for the names, and then for the symbols.

@@ -62,3 +62,11 @@ async fn the_computer_plays_the_second_seat() {
     let output = play(&["--computer=HARD", "--size=4", "--first-player=2"], &format!("Ann o {every_cell}")).await;
     assert!(output.ends_with("Computer wins (X)\n"), "{output}");
 }
+
+#[tokio::test]
+async fn the_review_names_the_move_that_lost() {
+    let output = play(&["--review"], "5 2 1 9 7 3 4").await;
+    let blunder = "2. Player 2 (O), row 1, column 2: blunder, lost. Best was row 1, column 1.\n";
+    assert_in_order(&output, &["Player 1 wins (X)", "1. Player 1 (X), row 2, column 2: best, drawn.\n", blunder]);
+    assert!(output.ends_with("7. Player 1 (X), row 2, column 1: best, won.\n"), "{output}");
+}

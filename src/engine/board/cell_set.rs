@@ -16,6 +16,10 @@ impl CellSet {
         self.0[cell / 64] &= !(1 << (cell % 64));
     }
 
+    pub(in crate::engine) fn contains(&self, cell: usize) -> bool {
+        self.0[cell / 64] >> (cell % 64) & 1 == 1
+    }
+
     pub(in crate::engine) fn is_empty(&self) -> bool {
         self.0 == [0; WORDS]
     }

@@ -12,8 +12,21 @@ use self::node::{Searcher, Visit};
 use self::score::{INFINITE, is_decisive};
 use super::board::{Board, CellSet};
 use super::budget::{Budget, Spent};
-use super::tuning::{DEEPEST_SEARCH, PLY};
+use super::tuning::{DEEPEST_SEARCH, PLY, SCORE_PER_LOGIT, SUREST_GUESS};
 use crate::game::Seat;
+
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub(super) cell: usize,
+    score: i32,
+}
+
+impl Choice {
+    /// The mover's expected score.
+    pub(super) fn chance(self) -> f64 {
+        (1.0 / (1.0 + (-f64::from(self.score) / SCORE_PER_LOGIT).exp())).clamp(1.0 - SUREST_GUESS, SUREST_GUESS)
+    }
+}
 
 /// The most promising of the `allowed` moves, or `None` if there are none.
 pub(super) fn best_move(
@@ -22,22 +35,22 @@ pub(super) fn best_move(
     allowed: CellSet,
     budget: Budget,
     rng: &mut Rng,
-) -> Option<usize> {
+) -> Option<Choice> {
     let close = allowed & (board.nearby() | board.fours(mover) | board.fours(mover.other()));
     let mut moves: Vec<usize> = if close.is_empty() { allowed } else { close }.into_iter().collect();
     rng.shuffle(&mut moves);
     moves.sort_by_key(|&cell| Reverse(board.appeal(cell, mover)));
-    if moves.len() > 1 {
-        let deepest = DEEPEST_SEARCH.min(board.free().into_iter().count() as i32);
-        let mut searcher = Searcher::new(board, budget);
-        for plies in 1..=deepest {
-            match promote_best(&mut searcher, mover, &mut moves, plies * PLY) {
-                Ok(score) if !is_decisive(score) => {}
-                _ => break,
-            }
+    let deepest = DEEPEST_SEARCH.min(board.free().into_iter().count() as i32);
+    let mut searcher = Searcher::new(board, budget);
+    let mut score = searcher.estimate(mover);
+    for plies in 1..=deepest {
+        let Ok(found) = promote_best(&mut searcher, mover, &mut moves, plies * PLY) else { break };
+        score = found;
+        if is_decisive(score) {
+            break;
         }
     }
-    moves.first().copied()
+    moves.first().map(|&cell| Choice { cell, score })
 }
 
 /// Brings each new best move to the front as it is found, so an unfinished round still counts.

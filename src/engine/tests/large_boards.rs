@@ -4,7 +4,7 @@ use super::{after, analyse_within, empty, hard_within, played};
 use crate::engine::Verdict;
 use crate::game::{Outcome, Position, Seat};
 
-const NODES: u64 = 20_000;
+const NODES: u64 = 5_000;
 
 /// A 15×15 position with five in a row, from each player's marks in the order played.
 fn gomoku(first: &[(i64, i64)], second: &[(i64, i64)]) -> Position {
@@ -43,7 +43,7 @@ fn hard_blocks_an_open_three() {
 #[test]
 fn hard_wins_by_a_long_run_of_fours() {
     let mut position = ladder_of_fours();
-    let analysis = analyse_within(&position, NODES);
+    let analysis = analyse_within(&position, 4 * NODES);
     assert_eq!((analysis.verdict(), analysis.plies()), (Verdict::Win, Some(7)));
     let rng = &mut Rng::with_seed(0);
     for ply in 0..7 {
@@ -85,7 +85,7 @@ fn a_win_that_starts_without_a_threat_is_proved() {
 
 #[test]
 fn the_largest_board_is_won_with_three_and_drawn_with_nineteen() {
-    let three = analyse_within(&empty(19, 19, 3), NODES);
+    let three = analyse_within(&empty(19, 19, 3), 4 * NODES);
     assert_eq!((three.verdict(), three.plies()), (Verdict::Win, Some(5)));
     assert_eq!(analyse_within(&empty(19, 19, 19), NODES).verdict(), Verdict::Draw);
 }

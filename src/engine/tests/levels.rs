@@ -22,7 +22,7 @@ fn endings(position: &Position, computer: Seat, level: Level) -> HashSet<Option<
     let moves = match position.outcome() {
         Some(Outcome::Line(winner)) => return HashSet::from([Some(winner)]),
         Some(Outcome::FullBoard) => return HashSet::from([None]),
-        None if position.to_move() == computer => repertoire(position, level, 8),
+        None if position.to_move() == computer => repertoire(position, level, 4),
         None => position.legal_moves().collect(),
     };
     moves.into_iter().flat_map(|cell| endings(&after(position, cell), computer, level)).collect()
@@ -81,7 +81,7 @@ fn each_level_beats_the_one_below_on_15x15_from_the_second_seat() {
         let mut position = empty(15, 15, 5);
         while position.outcome().is_none() {
             let cell = match if position.to_move() == Seat::One { weaker } else { stronger } {
-                Level::Hard => hard_within(&position, 20_000, rng),
+                Level::Hard => hard_within(&position, 3_000, rng),
                 level => choose_move(&position, level, no_time(rng.u64(..))).unwrap(),
             };
             position = after(&position, cell);

@@ -1,8 +1,10 @@
 //! Tests of the whole engine. Large boards get a budget of nodes, so no result depends on the machine's speed.
 
+mod arrangement;
 mod large_boards;
 mod levels;
 mod minimax;
+mod review;
 mod small_boards;
 mod soundness;
 
@@ -49,7 +51,7 @@ pub(super) fn random_position(rules: Rules, marks: usize, rng: &mut Rng) -> Posi
 }
 
 fn analyse_within(position: &Position, nodes: u64) -> Analysis {
-    survey::analyse(position, Budget::nodes(nodes), &mut Rng::with_seed(0))
+    survey::assess(position, Budget::nodes(nodes), &mut Rng::with_seed(0)).analysis
 }
 
 fn hard_within(position: &Position, nodes: u64, rng: &mut Rng) -> Cell {

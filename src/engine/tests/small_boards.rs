@@ -31,18 +31,29 @@ fn every_unfinished_3x3_position_agrees_with_minimax() {
     assert_eq!(seen.len(), 4_520);
 }
 
-#[test]
-fn samples_of_other_small_boards_agree_with_minimax() {
+/// The reference takes about three times as long for each mark fewer.
+fn compare_small_boards(each: usize, extra_marks: usize) {
     let rng = &mut Rng::with_seed(1);
     for (rows, columns, length, fewest_marks) in
         [(3, 4, 3, 0), (4, 3, 4, 3), (4, 4, 3, 6), (4, 4, 4, 7), (3, 5, 3, 5), (5, 3, 4, 6), (3, 5, 5, 7)]
     {
         let (rules, mut minimax) = (empty(rows, columns, length).rules(), Minimax::default());
-        for _ in 0..80 {
-            let position = random_position(rules, rng.usize(fewest_marks..rules.cell_count()), rng);
+        for _ in 0..each {
+            let position = random_position(rules, rng.usize(fewest_marks + extra_marks..rules.cell_count()), rng);
             assert_agrees(&solved(&position), &position, &mut minimax);
         }
     }
+}
+
+#[test]
+fn samples_of_other_small_boards_agree_with_minimax() {
+    compare_small_boards(15, 3);
+}
+
+#[test]
+#[ignore = "slow: plain minimax from nearly empty boards"]
+fn exhaustive_samples_of_other_small_boards_agree_with_minimax() {
+    compare_small_boards(80, 0);
 }
 
 #[test]

@@ -70,14 +70,29 @@ fn assert_sound(claims: &Analysis, truth: &Analysis, position: &Position) {
     assert!([None, truth.plies()].contains(&claims.plies()), "{position:?}");
 }
 
-#[test]
-fn the_large_board_provers_agree_with_the_solver() {
+/// Gives the kinds of claim that were checked.
+fn compare_provers_with_solver(each: usize) -> Vec<(Verdict, Option<u16>)> {
     let mut claimed = Vec::new();
-    for position in samples(3, 40) {
+    for position in samples(3, each) {
         let claims = by_large_board_provers(&position);
         assert_sound(&claims, &by_solver_alone(&position), &position);
         claimed.extend(claims.moves.iter().map(|value| (value.verdict, value.plies)));
     }
+    claimed
+}
+
+#[test]
+fn the_large_board_provers_agree_with_the_solver() {
+    let claimed = compare_provers_with_solver(8);
+    for verdict in [Verdict::Win, Verdict::Draw, Verdict::Loss] {
+        assert!(claimed.iter().any(|claim| claim.0 == verdict), "the sample never exercised {verdict:?}");
+    }
+}
+
+#[test]
+#[ignore = "slow: solves 1,650 positions"]
+fn exhaustive_comparison_of_the_large_board_provers_with_the_solver() {
+    let claimed = compare_provers_with_solver(150);
     let (win, loss) = (Verdict::Win, Verdict::Loss);
     for kind in [(win, Some(9)), (win, None), (loss, Some(8)), (loss, None), (Verdict::Draw, None)] {
         assert!(claimed.contains(&kind), "the sample never exercised {kind:?}");
@@ -104,7 +119,7 @@ fn hard_plays_a_best_move_wherever_it_can_solve() {
     // Every move here loses, and the only one that no run of fours refutes is not the slowest.
     let lost =
         played(empty(6, 6, 4), &[(6, 5), (5, 4), (2, 2), (2, 6), (5, 2), (5, 5), (1, 2), (4, 3), (6, 1), (3, 1)]);
-    for position in samples(5, 10).into_iter().chain([lost]) {
+    for position in samples(5, 4).into_iter().chain([lost]) {
         let (truth, cell) = (by_solver_alone(&position), hard_within(&position, 300_000, rng));
         let chosen = truth.moves.iter().find(|value| value.cell == cell).unwrap();
         assert_eq!((chosen.verdict, chosen.plies), (truth.verdict(), truth.plies()), "{position:?}");

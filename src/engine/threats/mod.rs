@@ -82,7 +82,8 @@ impl Rounds<'_> {
 
     fn try_every_move(&mut self, attack: Attack) -> Result<(), Spent> {
         let verdict = if attack.attacker == self.mover { Verdict::Win } else { Verdict::Loss };
-        for finding in self.findings.iter_mut() {
+        let worth_trying = self.prover.first_moves(attack, self.mover);
+        for finding in self.findings.iter_mut().filter(|finding| worth_trying.contains(finding.cell)) {
             if finding.could_be(verdict, attack.moves)
                 && self.prover.succeeds_after(attack, finding.cell, self.mover)?
             {

@@ -48,6 +48,12 @@ impl Prover<'_> {
         Prover { board, failures, stack: Vec::new(), budget, cut_short: false }
     }
 
+    /// The moves of `mover` after which [`Prover::succeeds_after`] could hold.
+    pub(super) fn first_moves(&self, attack: Attack, mover: Seat) -> CellSet {
+        let is_calm = mover == attack.attacker && self.board.urgency(mover) == Urgency::Calm;
+        if is_calm { self.board.attacks(mover) } else { self.board.free() }
+    }
+
     /// Whether the attack succeeds after `mover`, who may be either side, plays there without completing a line.
     pub(super) fn succeeds_after(&mut self, attack: Attack, cell: usize, mover: Seat) -> Result<bool, Spent> {
         self.budget.spend()?;
