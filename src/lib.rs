@@ -7,7 +7,6 @@ pub mod game;
 
 mod api;
 mod cli;
-mod json;
 mod metrics;
 mod server;
 mod service;

@@ -45,7 +45,7 @@ codes! {
     InvalidField "invalid_field" 422 "A field, query parameter or header is wrong; `errors` says which and why.",
     OffBoard "off_board" 422 "The cell is outside the board.",
     IdempotencyKeyReused "idempotency_key_reused" 422 "The key was used with another route, seat or body.",
-    RateLimited "rate_limited" 429 "This address has too many requests or open streams.",
+    RateLimited "rate_limited" 429 "This address has too many requests, open streams, or new games or accounts.",
     Internal "internal" 500 "A fault in the server. A change may have been made.",
     Busy "busy" 503 "The server, the game or the computer is busy. Nothing was changed.",
     AtCapacity "at_capacity" 503 "The server holds as many games as it can. Nothing was changed.",

@@ -1,6 +1,7 @@
 //! The one mapping from the service's errors to problems.
 
-use super::{Code, Problem};
+use super::code::Code;
+use super::problem::Problem;
 use crate::game::{InvalidSetup, Refusal};
 use crate::service::Error;
 

@@ -2,18 +2,17 @@
 
 use std::time::Duration;
 
-use axum::body::Body;
 use axum::http::header::{
-    ACCEPT, AUTHORIZATION, CACHE_CONTROL, CONTENT_LENGTH, CONTENT_TYPE, DATE, ETAG, IF_MATCH, IF_NONE_MATCH, LOCATION,
-    RETRY_AFTER, VARY, X_CONTENT_TYPE_OPTIONS,
+    ACCEPT, ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_REQUEST_HEADERS, AUTHORIZATION, CACHE_CONTROL, CONTENT_TYPE,
+    DATE, ETAG, IF_MATCH, IF_NONE_MATCH, LOCATION, RETRY_AFTER, VARY, X_CONTENT_TYPE_OPTIONS,
 };
-use axum::http::{HeaderName, HeaderValue, Method, Request};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, Method};
 use axum::response::Response;
 use tower_http::cors::{AllowOrigin, CorsLayer};
 
-use super::Problem;
-use super::accept::Format;
-use super::input::{IDEMPOTENCY_KEY, LAST_EVENT_ID};
+use super::extract::{IDEMPOTENCY_KEY, LAST_EVENT_ID, TOKEN};
+use super::format::Format;
+use super::problem::Problem;
 use super::reply::{REPLAYED, TEXT};
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
@@ -24,8 +23,8 @@ pub fn cors(origins: Option<Vec<HeaderValue>>) -> CorsLayer {
     let conditions = [IF_MATCH, IF_NONE_MATCH, IDEMPOTENCY_KEY, LAST_EVENT_ID, CACHE_CONTROL];
     CorsLayer::new()
         .allow_origin(origins.map_or(AllowOrigin::any(), AllowOrigin::list))
-        .allow_methods([Method::GET, Method::HEAD, Method::POST, Method::DELETE])
-        .allow_headers([&[ACCEPT, AUTHORIZATION, CONTENT_TYPE, REQUEST_ID][..], &conditions].concat())
+        .allow_methods([Method::GET, Method::HEAD, Method::POST, Method::PATCH, Method::DELETE])
+        .allow_headers([&[ACCEPT, AUTHORIZATION, TOKEN, CONTENT_TYPE, REQUEST_ID][..], &conditions].concat())
         .expose_headers([ETAG, LOCATION, DATE, RETRY_AFTER, REQUEST_ID, REPLAYED])
         .max_age(PREFLIGHT_CACHED_FOR)
 }
@@ -33,35 +32,41 @@ pub fn cors(origins: Option<Vec<HeaderValue>>) -> CorsLayer {
 /// The little of a request that is needed to finish its response.
 pub struct Finisher {
     format: Format,
-    is_game_route: bool,
-    is_head: bool,
+    /// The headers that a preflight asks to send.
+    asked_headers: Option<HeaderValue>,
+    /// Where a proxy has mounted the server.
+    prefix: Option<String>,
 }
 
 impl Finisher {
-    pub fn new<B>(request: &Request<B>) -> Finisher {
-        Finisher {
-            format: Format::wanted(request.headers()),
-            is_game_route: request.uri().path().starts_with("/games"),
-            is_head: request.method() == Method::HEAD,
-        }
+    pub fn new(headers: &HeaderMap, prefix: Option<String>) -> Finisher {
+        let asked_headers = headers.get(ACCESS_CONTROL_REQUEST_HEADERS).filter(|asked| !asked.is_empty()).cloned();
+        Finisher { format: Format::wanted(headers), asked_headers, prefix }
     }
 
-    pub fn finish(&self, response: &mut Response) {
+    pub fn finish(self, response: &mut Response) {
         let problem = response.extensions().get::<Problem>();
-        let is_negotiated = self.is_game_route || problem.is_some();
         if let Some(text) = problem.filter(|_| self.format == Format::Text).map(Problem::to_text) {
             response.headers_mut().insert(CONTENT_TYPE, TEXT);
-            response.headers_mut().insert(CONTENT_LENGTH, text.len().into());
             *response.body_mut() = text.into();
         }
-        if self.is_head {
-            *response.body_mut() = Body::empty();
-        }
         let headers = response.headers_mut();
-        if is_negotiated {
-            headers.append(VARY, const { HeaderValue::from_static("Accept") });
+        // A page may send headers of its own, such as a tracer's, beside those that we read.
+        if let Some((asked, known)) = self.asked_headers.zip(headers.get_mut(ACCESS_CONTROL_ALLOW_HEADERS)) {
+            prepend(&[asked.as_bytes(), b","].concat(), known);
+            headers.append(VARY, ACCESS_CONTROL_REQUEST_HEADERS.into());
         }
+        if let Some(prefix) = self.prefix
+            && let Some(location) = headers.get_mut(LOCATION).filter(|location| location.as_bytes().starts_with(b"/"))
+        {
+            prepend(prefix.as_bytes(), location);
+        }
+        headers.append(VARY, const { HeaderValue::from_static("Accept") });
         headers.entry(CACHE_CONTROL).or_insert(const { HeaderValue::from_static("no-cache") });
         headers.insert(X_CONTENT_TYPE_OPTIONS, const { HeaderValue::from_static("nosniff") });
     }
+}
+
+fn prepend(start: &[u8], value: &mut HeaderValue) {
+    *value = HeaderValue::from_bytes(&[start, value.as_bytes()].concat()).expect("both parts came from headers");
 }

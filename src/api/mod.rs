@@ -1,60 +1,45 @@
-//! The HTTP face of the service: routes, wire types, and the one error format.
+//! The HTTP face of the service. Imports go one way: `routes` → `extract`, `reply` → `input`, `view` → `problem`.
 
-mod accept;
+mod app;
 mod code;
 mod errors;
+mod extract;
+mod format;
 mod headers;
 mod input;
+mod limits;
 mod openapi;
-mod pages;
 mod picture;
 mod problem;
 mod reply;
 mod routes;
+mod unrouted;
 mod view;
+mod words;
 
 pub use code::Code;
+pub use extract::{Arrival, GameId, IDEMPOTENCY_KEY, TOKEN, receive_body};
 pub use headers::{Finisher, REQUEST_ID, cors};
-pub use input::{IDEMPOTENCY_KEY, is_long_poll, turn_away};
-pub use openapi::document as openapi_document;
+pub use limits::{Allowances, ClientLimits};
 pub use problem::{Problem, close_connection};
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::Router;
-use axum::extract::Request;
 
+use self::app::App;
 use crate::metrics::Metrics;
 use crate::service::Service;
 
-/// What handlers share.
-#[derive(Clone)]
-struct App(Arc<Shared>);
-
-struct Shared {
-    service: Arc<Service>,
-    metrics: Arc<Metrics>,
+/// The router, and the path templates that it documents. Each request must carry an [`Arrival`].
+pub fn router(service: Arc<Service>, metrics: Arc<Metrics>, limits: Arc<ClientLimits>) -> (Router, Vec<String>) {
+    let (router, described) = routes::all().router.split_for_parts();
+    let router = unrouted::with_fallbacks(router.merge(routes::assets()), &described.paths);
+    let app = App::new(service, metrics, limits, openapi_document);
+    (router.with_state(app), described.paths.paths.into_keys().collect())
 }
 
-impl App {
-    fn service(&self) -> &Service {
-        &self.0.service
-    }
-}
-
-/// The router, and the path templates that it documents.
-pub fn router(service: Arc<Service>, metrics: Arc<Metrics>) -> (Router, Vec<String>) {
-    let (router, described) = routes::all().split_for_parts();
-    let router = router
-        .merge(pages::assets())
-        .fallback(async |request: Request| {
-            turn_away(request, Problem::new(Code::RouteNotFound, "There is no such route. /docs lists them all.")).await
-        })
-        .method_not_allowed_fallback(async |request: Request| {
-            let method = problem::quote(request.method().as_str());
-            let detail = format!("This route does not take {method}. See the Allow header.");
-            turn_away(request, Problem::new(Code::MethodNotAllowed, detail)).await
-        })
-        .with_state(App(Arc::new(Shared { service, metrics })));
-    (router, described.paths.paths.into_keys().collect())
+pub fn openapi_document() -> &'static str {
+    static DOCUMENT: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", openapi::document(routes::all())));
+    &DOCUMENT
 }

@@ -6,8 +6,8 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Code;
-use super::openapi::words;
+use super::code::Code;
+use super::words;
 use crate::game::is_unprintable;
 
 const QUOTED_CHARACTERS: usize = 48;
@@ -18,7 +18,8 @@ pub struct Problem {
     code: Code,
     detail: String,
     errors: Vec<FieldError>,
-    cause: Option<String>,
+    cause: Option<Box<str>>,
+    retry_seconds: u32,
 }
 
 /// What is wrong with one field.
@@ -53,12 +54,13 @@ pub(super) struct ProblemBody<'a> {
 
 impl Problem {
     pub fn new(code: Code, detail: impl Into<String>) -> Problem {
-        Problem { code, detail: detail.into(), errors: Vec::new(), cause: None }
+        let retry_seconds = if code == Code::AtCapacity { 30 } else { 1 };
+        Problem { code, detail: detail.into(), errors: Vec::new(), cause: None, retry_seconds }
     }
 
     pub fn internal(cause: impl Into<String>) -> Problem {
         let detail = "The server failed. A change may have been made: repeat it with the same Idempotency-Key.";
-        Problem { cause: Some(cause.into()), ..Problem::new(Code::Internal, detail) }
+        Problem { cause: Some(cause.into().into()), ..Problem::new(Code::Internal, detail) }
     }
 
     pub(super) fn invalid(pointer: impl Into<String>, detail: impl Into<String>) -> Problem {
@@ -71,12 +73,17 @@ impl Problem {
             pointer => format!("{pointer}: {detail}"),
         };
         let detail = errors.iter().map(describe).collect::<Vec<_>>().join(" ");
-        Problem { code: Code::InvalidField, detail, errors, cause: None }
+        Problem { errors, ..Problem::new(Code::InvalidField, detail) }
     }
 
     /// Lays the problem at one field's door, as every 422 must.
     pub(super) fn at(self, pointer: &str) -> Problem {
         Problem { errors: vec![FieldError { pointer: pointer.into(), detail: self.detail.clone() }], ..self }
+    }
+
+    /// Sets the `Retry-After` of a 429 or a 503.
+    pub(super) fn retry_after(self, retry_seconds: u32) -> Problem {
+        Problem { retry_seconds, ..self }
     }
 
     /// What went wrong inside the server. For the log only.
@@ -98,20 +105,17 @@ impl Problem {
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let status = self.code.status();
-        let mut response = (status, super::reply::Json(self.body())).into_response();
+        let body = serde_json::to_string(&self.body()).expect("a problem is plain data") + "\n";
+        let mut response = (status, body).into_response();
         let headers = response.headers_mut();
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/problem+json"));
         match status {
             StatusCode::UNAUTHORIZED => headers.insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")),
             StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
-                let seconds = if self.code == Code::AtCapacity { 30 } else { 1 };
-                headers.insert(RETRY_AFTER, seconds.into())
+                headers.insert(RETRY_AFTER, self.retry_seconds.into())
             }
             _ => None,
         };
-        if matches!(self.code, Code::BodyTooLarge | Code::RequestTimeout) {
-            close_connection(&mut response);
-        }
         response.extensions_mut().insert(self);
         response
     }

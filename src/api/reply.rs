@@ -1,22 +1,31 @@
 //! Successful responses.
 
+use std::convert::Infallible;
 use std::fmt::Write;
+use std::time::Duration;
 
 use axum::body::Body;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG};
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG, LOCATION, REFERRER_POLICY};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
+use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
+use compact_str::format_compact;
+use futures_util::{Stream, StreamExt};
 use serde::Serialize;
 
-use super::accept::Format;
+use super::format::Format;
+use super::limits::StreamSlot;
+use super::problem::Problem;
 use super::view::GameView;
-use crate::json;
 use crate::service::{Changed, Record};
 
 pub const REPLAYED: HeaderName = HeaderName::from_static("idempotent-replayed");
 pub const TEXT: HeaderValue = HeaderValue::from_static("text/plain; charset=utf-8");
 pub const NO_STORE: HeaderValue = HeaderValue::from_static("no-store");
 pub const JSON: HeaderValue = HeaderValue::from_static("application/json");
+const COMMENT_EVERY: Duration = Duration::from_secs(15);
+
+pub type Reply = Result<Response, Problem>;
 
 /// Ends in a newline, so that curl leaves the prompt on a line of its own.
 pub struct Json<T>(pub T);
@@ -24,7 +33,7 @@ pub struct Json<T>(pub T);
 impl<T: Serialize> IntoResponse for Json<T> {
     fn into_response(self) -> Response {
         let mut body = Vec::with_capacity(1000);
-        json::write(&mut body, &self.0);
+        serde_json::to_writer(&mut body, &self.0).expect("a view is plain data");
         body.push(b'\n');
         respond(JSON, body)
     }
@@ -36,6 +45,53 @@ pub fn respond(content_type: HeaderValue, body: impl Into<Body>) -> Response {
     *response.headers_mut() = HeaderMap::with_capacity(12);
     response.headers_mut().insert(CONTENT_TYPE, content_type);
     response
+}
+
+/// The view as JSON, or else what `text` makes of it.
+pub fn negotiated<V: Serialize>(format: Format, view: V, text: impl FnOnce(&V) -> String) -> Response {
+    match format {
+        Format::Json => Json(view).into_response(),
+        Format::Text => respond(TEXT, text(&view)),
+    }
+}
+
+pub fn created(path: String, response: Response) -> Response {
+    (StatusCode::CREATED, [(LOCATION, path)], response).into_response()
+}
+
+/// Adds a Content-Security-Policy, and keeps the URL, which may hold a game's id, from other sites.
+pub fn confined(mut response: Response, policy: &'static str) -> Response {
+    let headers = [(CONTENT_SECURITY_POLICY, policy), (REFERRER_POLICY, "no-referrer")];
+    response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}
+
+/// Server-sent events, with a comment whenever there has been none for a while. Something should be ready at
+/// once, if only a [`comment`], or a proxy might sit on the headers.
+pub fn events(slot: StreamSlot, events: impl Stream<Item = Event> + Send + 'static) -> Response {
+    let events = events.map(move |event| {
+        let _held_while_open = &slot;
+        Ok::<_, Infallible>(event)
+    });
+    let headers = [
+        // Without the charset, Python's requests reads Latin-1.
+        (CONTENT_TYPE, "text/event-stream; charset=utf-8"),
+        // These two keep proxies from holding events back, to compress or to buffer them.
+        (CACHE_CONTROL, "no-cache, no-transform"),
+        (HeaderName::from_static("x-accel-buffering"), "no"),
+    ];
+    let comments = KeepAlive::new().interval(COMMENT_EVERY).event(comment());
+    let headers = headers.map(|(name, value)| (name, HeaderValue::from_static(value)));
+    (headers, Sse::new(events).keep_alive(comments)).into_response()
+}
+
+pub fn comment() -> Event {
+    Event::default().comment("still here")
+}
+
+/// Adds the view as the event's one `data` line. A clone of the result costs a copy, and no encoding.
+pub fn with_data(event: Event, view: &impl Serialize) -> Event {
+    event.data(serde_json::to_string(view).expect("a view is plain data"))
 }
 
 pub fn game(changed: impl Into<Changed>, format: Format) -> Response {
@@ -52,11 +108,7 @@ pub fn not_modified(record: &Record) -> Response {
 }
 
 pub fn entity_tag(record: &Record) -> HeaderValue {
-    let mut tag = Vec::with_capacity(22);
-    tag.push(b'"');
-    json::write(&mut tag, &record.version);
-    tag.push(b'"');
-    HeaderValue::from_bytes(&tag).expect("digits are a valid header")
+    HeaderValue::from_str(&format_compact!("\"{}\"", record.version)).expect("digits are a valid header")
 }
 
 fn game_reply(changed: &Changed, format: Format, with_id: bool) -> Response {

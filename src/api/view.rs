@@ -4,13 +4,13 @@ use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::openapi::words;
+use super::words;
 use crate::game::{Cell, Game, Moment, Position, Seat, Word};
 use crate::service::{Record, Token};
 
 /// A game. Later releases may add fields.
 #[derive(Serialize, ToSchema)]
-#[schema(as = Game, examples(json!(super::openapi::example_game())))]
+#[schema(as = Game)]
 pub struct GameView<'a> {
     /// Anybody who has it can watch the game, and play it if `access` is `link`.
     id: Uuid,
@@ -204,37 +204,7 @@ impl Serialize for Moves<'_> {
 
 impl Serialize for Time {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // jiff finds the date. Its formatter would cost more than all the rest of a game.
         let time = jiff::Timestamp::from_microsecond(self.0.0).map_err(serde::ser::Error::custom)?;
-        let time = jiff::tz::Offset::UTC.to_datetime(time);
-        let mut text = *b"0000-00-00T00:00:00.000Z";
-        let mut put = |place: std::ops::Range<usize>, mut number: i16| {
-            for digit in text[place].iter_mut().rev() {
-                *digit += (number % 10) as u8;
-                number /= 10;
-            }
-        };
-        put(0..4, time.year());
-        put(5..7, time.month().into());
-        put(8..10, time.day().into());
-        put(11..13, time.hour().into());
-        put(14..16, time.minute().into());
-        put(17..19, time.second().into());
-        put(20..23, time.millisecond());
-        serializer.serialize_str(str::from_utf8(&text).map_err(serde::ser::Error::custom)?)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn times_are_written_as_jiff_writes_them() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for micros in (0..1000).map(|_| random.i64(0..=Moment::LATEST.0)).chain([0, 999_999, Moment::LATEST.0]) {
-            let expected = format!("{:.3}", jiff::Timestamp::from_microsecond(micros).unwrap());
-            assert_eq!(serde_json::json!(Time(Moment(micros))), expected);
-        }
+        serializer.collect_str(&format_args!("{time:.3}"))
     }
 }

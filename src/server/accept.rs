@@ -5,13 +5,14 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Router;
 use prometheus::IntGauge;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::edge::{Edge, Peer};
+use super::edge::Peer;
 use super::{Endpoint, connection};
 use crate::metrics::Counted;
 
@@ -48,23 +49,17 @@ fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 /// Returns after `stopping`, once the connections have finished or had their time.
-pub async fn serve(
-    listener: TcpListener,
-    edge: Arc<Edge>,
-    limit: usize,
-    open: &IntGauge,
-    stopping: &CancellationToken,
-) {
+pub async fn serve(listener: TcpListener, router: Router, limit: usize, open: &IntGauge, stopping: &CancellationToken) {
     let (regular, surplus) = (Arc::new(Semaphore::new(affordable(limit))), Arc::new(Semaphore::new(SURPLUS)));
     let (http, connections) = (Arc::new(connection::protocols()), TaskTracker::new());
     while let Some((stream, address)) = stopping.run_until_cancelled(accept(&listener)).await {
         let place = regular.clone().try_acquire_owned();
         let peer = Peer { address: address.ip().to_canonical(), is_surplus: place.is_err() };
         let Ok(place) = place.or_else(|_| surplus.clone().try_acquire_owned()) else { continue };
-        let (held, http, edge, stopping) =
-            ((place, Counted::new(open)), http.clone(), edge.clone(), stopping.child_token());
+        let (held, http, router, stopping) =
+            ((place, Counted::new(open)), http.clone(), router.clone(), stopping.child_token());
         connections.spawn(async move {
-            connection::serve(stream, peer, &http, edge, &stopping).await;
+            connection::serve(stream, peer, &http, router, &stopping).await;
             drop(held);
         });
     }

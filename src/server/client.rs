@@ -1,4 +1,4 @@
-//! Who a request is from, for the limits.
+//! What trusted proxies say about a request: who it is from, and where it was sent.
 
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 
@@ -23,6 +23,21 @@ pub fn identify(peer: IpAddr, headers: &HeaderMap, trusted: &[IpNet]) -> IpAddr 
         IpAddr::V4(_) => client,
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
     }
+}
+
+/// The path that proxies took off the front, if it is a plain one. Anything else could lead to another site.
+pub fn prefix(peer: IpAddr, headers: &HeaderMap, trusted: &[IpNet]) -> Option<String> {
+    if !trusted.iter().any(|network| network.contains(&peer)) {
+        return None;
+    }
+    let mut prefix = String::new();
+    for line in headers.get_all("x-forwarded-prefix") {
+        for segment in line.to_str().ok()?.split([',', '/']).map(str::trim).filter(|segment| !segment.is_empty()) {
+            let is_plain = segment.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._~%@+=".contains(&byte));
+            prefix.extend(["/", Some(segment).filter(|&segment| is_plain && segment != "..")?]);
+        }
+    }
+    Some(prefix).filter(|prefix| !prefix.is_empty())
 }
 
 /// Some proxies add the port.

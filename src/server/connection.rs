@@ -1,9 +1,9 @@
 //! One connection, in HTTP/1.1 or in HTTP/2 without TLS.
 
 use std::pin::pin;
-use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Router;
 use axum::body::Body;
 use axum::http::{Request, Version};
 use futures_util::StreamExt;
@@ -17,7 +17,8 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::activity::{Activity, Lapse};
-use super::edge::{Edge, Peer};
+use super::edge::Peer;
+use super::exchange;
 use super::observed::Observed;
 
 const HEADER_BYTES: usize = 32 * 1024;
@@ -40,14 +41,14 @@ pub fn protocols() -> Protocols {
     http
 }
 
-pub async fn serve<S>(stream: S, peer: Peer, http: &Protocols, edge: Arc<Edge>, stopping: &CancellationToken)
+pub async fn serve<S>(stream: S, peer: Peer, http: &Protocols, router: Router, stopping: &CancellationToken)
 where
     S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
 {
     let activity = Activity::new();
     let service = service_fn(|request: Request<Incoming>| {
         let in_flight = activity.begin_request(request.version() == Version::HTTP_2);
-        edge.clone().handle(request.map(Body::new), peer, in_flight)
+        exchange::answer(&router, request.map(Body::new), peer, in_flight)
     });
     let mut connection = pin!(http.serve_connection(TokioIo::new(Observed::new(stream, activity.clone())), service));
     // In a set of its own, it is polled only when it has been woken, and not with every request.

@@ -5,7 +5,7 @@ mod activity;
 mod client;
 mod connection;
 mod edge;
-mod limits;
+mod exchange;
 mod logging;
 mod observed;
 mod probe;
@@ -24,8 +24,7 @@ use tokio::net::TcpListener;
 use tokio::runtime::Builder;
 use tokio_util::sync::CancellationToken;
 
-use self::edge::Edge;
-use crate::api;
+use crate::api::{self, ClientLimits};
 use crate::metrics::Metrics;
 use crate::service::{self, Service};
 use crate::store::{Needs, Store};
@@ -72,9 +71,11 @@ async fn serve(
         admin_key: settings.admin_key.clone().filter(|key| !key.is_empty()),
     };
     let service = Service::start(store, config, metrics.clone(), stopping.clone());
-    let (router, templates) = api::router(service.clone(), metrics.clone());
-    let edge = Edge::start(router, templates, settings, &metrics, &stopping);
-    accept::serve(listener, edge, settings.max_connections, &metrics.connections, &stopping).await;
+    let limits = ClientLimits::new(settings.allowances());
+    tokio::spawn(stopping.clone().run_until_cancelled_owned(limits.clone().keep_forgetting()));
+    let (router, templates) = api::router(service.clone(), metrics.clone(), limits.clone());
+    let router = edge::around(router, templates, settings, limits, metrics.clone());
+    accept::serve(listener, router, settings.max_connections, &metrics.connections, &stopping).await;
     match tokio::time::timeout(CLOSING_TIME, service.close()).await {
         Ok(()) => tracing::info!("stopped"),
         Err(_) => tracing::warn!("stopped without closing the database; every acknowledged change is saved"),

@@ -2,6 +2,7 @@
 //! an error names both.
 
 use std::net::IpAddr;
+use std::num::NonZero;
 use std::time::Duration;
 
 use axum::http::{HeaderValue, Uri};
@@ -10,6 +11,7 @@ use clap::{ArgAction, Args, ValueEnum};
 use ipnet::IpNet;
 use tracing_subscriber::filter::Targets;
 
+use crate::api::Allowances;
 use crate::store::{Location, OpenError};
 
 #[derive(Args)]
@@ -70,12 +72,20 @@ pub struct Settings {
     #[arg(value_parser = at_least_one())]
     pub client_streams: usize,
 
+    /// New games an hour per client address, all of which may be made at once; off with the rate limit
+    #[arg(long, env = "NOUGHTS_CLIENT_GAMES", value_name = "NOUGHTS_CLIENT_GAMES", default_value = "36000")]
+    pub client_games: NonZero<u32>,
+
+    /// New accounts an hour per client address, all of which may be made at once; off with the rate limit
+    #[arg(long, env = "NOUGHTS_CLIENT_ACCOUNTS", value_name = "NOUGHTS_CLIENT_ACCOUNTS", default_value = "3000")]
+    pub client_accounts: NonZero<u32>,
+
     /// Open connections
     #[arg(long, env = "NOUGHTS_MAX_CONNECTIONS", value_name = "NOUGHTS_MAX_CONNECTIONS", default_value_t = 20_000)]
     #[arg(value_parser = at_least_one())]
     pub max_connections: usize,
 
-    /// Networks whose X-Forwarded-For is believed, separated by commas
+    /// Networks whose X-Forwarded-For and X-Forwarded-Prefix are believed, separated by commas
     #[arg(long, env = "NOUGHTS_TRUSTED_PROXIES", value_name = "NOUGHTS_TRUSTED_PROXIES", default_value = "none")]
     #[arg(value_parser = networks)]
     pub trusted_proxies: Networks,
@@ -116,6 +126,18 @@ pub struct Networks(pub Vec<IpNet>);
 pub enum LogFormat {
     Text,
     Json,
+}
+
+impl Settings {
+    /// What each client may use. `None` if the rate limit is off.
+    pub(super) fn allowances(&self) -> Option<Allowances> {
+        Some(Allowances {
+            requests_a_second: NonZero::new(self.rate_limit)?,
+            streams: self.client_streams,
+            games_an_hour: self.client_games,
+            accounts_an_hour: self.client_accounts,
+        })
+    }
 }
 
 impl Database {

@@ -1,30 +1,36 @@
 //! What is recorded about a request. Its path and query are never among it: a game's id admits its holder.
 
+use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
+use axum::RequestPartsExt;
+use axum::extract::MatchedPath;
 use axum::http::header::AUTHORIZATION;
-use axum::http::{HeaderValue, Method, Request, StatusCode};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
 use axum::response::Response;
 use prometheus::{Histogram, IntCounter};
 use uuid::Uuid;
 
-use crate::api::{IDEMPOTENCY_KEY, Problem, REQUEST_ID};
+use crate::api::{GameId, IDEMPOTENCY_KEY, Problem, REQUEST_ID, TOKEN};
 use crate::metrics::Metrics;
 use crate::store::ShortId;
 
-const METHODS: [&str; 6] = ["GET", "POST", "DELETE", "HEAD", "OPTIONS", "other"];
+const METHODS: [&str; 7] = ["GET", "POST", "PATCH", "DELETE", "HEAD", "OPTIONS", "other"];
 
 pub struct Telemetry {
     /// The last stands for every path that fits none of the others.
     routes: Vec<Route>,
+    places: HashMap<String, usize>,
     access_log: bool,
     metrics: Arc<Metrics>,
 }
 
 struct Route {
     template: String,
+    names_a_game: bool,
     /// By method. Finding a series by its labels costs more than the rest of this file, so it is done once.
     series: [Series; METHODS.len()],
 }
@@ -42,34 +48,28 @@ pub struct Visit {
     game: Option<Uuid>,
     client: IpAddr,
     id: HeaderValue,
+    trace: Option<Uuid>,
     started: Instant,
 }
 
 impl Telemetry {
     pub fn new(templates: Vec<String>, access_log: bool, metrics: Arc<Metrics>) -> Telemetry {
-        let templates = templates.into_iter().chain(["other".into()]);
-        Telemetry {
-            routes: templates.map(|template| Route { template, series: Default::default() }).collect(),
-            access_log,
-            metrics,
-        }
+        let places = templates.iter().cloned().zip(0..).collect();
+        let routes = templates.into_iter().chain(["other".into()]).map(|template| Route {
+            names_a_game: template.starts_with("/games/{id}"),
+            template,
+            series: Default::default(),
+        });
+        Telemetry { routes: routes.collect(), places, access_log, metrics }
     }
 
-    pub fn begin<B>(&self, request: &Request<B>, client: IpAddr) -> Visit {
-        let path = request.uri().path();
-        let (game, rest) = split_game(path);
-        let fits = |route: &Route| match game {
-            Some(_) => route.template.strip_prefix("/games/{id}") == Some(rest),
-            None => route.template == path,
-        };
-        Visit {
-            route: self.routes.iter().position(fits).unwrap_or(self.routes.len() - 1),
-            method: method_index(request.method()),
-            game: game.and_then(|id| Uuid::try_parse(id).ok()),
-            client,
-            id: request_id(request),
-            started: Instant::now(),
-        }
+    pub async fn begin(&self, parts: &mut Parts, client: IpAddr) -> Visit {
+        let matched = parts.extensions.get::<MatchedPath>().and_then(|path| self.places.get(path.as_str()));
+        let route = matched.copied().unwrap_or(self.routes.len() - 1);
+        let game = if self.routes[route].names_a_game { parts.extract::<GameId>().await.ok() } else { None };
+        let game = game.map(|GameId(id)| id).filter(|id| !id.is_nil());
+        let (method, trace) = (method_index(&parts.method), trace_id(&parts.headers));
+        Visit { route, method, game, client, id: request_id(parts), trace, started: Instant::now() }
     }
 
     pub fn template(&self, visit: &Visit) -> &str {
@@ -92,20 +92,24 @@ impl Telemetry {
         if cause.is_some() || self.access_log {
             let (request_id, status, client) = (visit.id.to_str().ok(), status.as_u16(), visit.client);
             let (game, ms) = (visit.game.map(|id| ShortId(id).to_string()), (seconds * 1e6).round() / 1e3);
+            let trace_id = visit.trace.map(|id| id.simple().to_string());
             match cause {
-                Some(cause) => tracing::error!(request_id, method, route, game, status, ms, %client, cause, "request"),
-                None => tracing::info!(request_id, method, route, game, status, ms, %client, "request"),
+                Some(cause) => {
+                    tracing::error!(request_id, trace_id, method, route, game, status, ms, %client, cause, "request")
+                }
+                None => tracing::info!(request_id, trace_id, method, route, game, status, ms, %client, "request"),
             }
         }
         response.headers_mut().insert(REQUEST_ID, visit.id);
     }
 }
 
-/// What stands for the id in a path under `/games/`, and what follows it.
-fn split_game(path: &str) -> (Option<&str>, &str) {
-    let Some(rest) = path.strip_prefix("/games/") else { return (None, path) };
-    let (id, rest) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-    (Some(id), rest)
+/// From a W3C `traceparent`: a version, the trace's 32 hexadecimal digits, its parent's 16, and flags.
+fn trace_id(headers: &HeaderMap) -> Option<Uuid> {
+    let mut fields = headers.get("traceparent")?.to_str().ok()?.split('-');
+    let mut next = |digits| fields.next().filter(|field| field.len() == digits && hex::decode(field).is_ok());
+    let (version, trace, _parent, _flags) = (next(2)?, next(32)?, next(16)?, next(2)?);
+    Uuid::try_parse(trace).ok().filter(|id| !id.is_nil() && version != "ff")
 }
 
 fn method_index(method: &Method) -> usize {
@@ -113,14 +117,14 @@ fn method_index(method: &Method) -> usize {
 }
 
 /// A proxy's id is kept, so that its log and ours can be joined, if it is plain and is not also a secret.
-fn request_id<B>(request: &Request<B>) -> HeaderValue {
-    let headers = request.headers();
+fn request_id(Parts { headers, uri, .. }: &Parts) -> HeaderValue {
     let is_plain = |id: &&str| {
         (1..=64).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
     };
     let is_secret = |id: &str| {
-        let secrets = [IDEMPOTENCY_KEY, AUTHORIZATION].map(|name| headers.get(name)?.to_str().ok()?.rsplit(' ').next());
-        secrets.contains(&Some(id)) || split_game(request.uri().path()).0 == Some(id)
+        let secrets = [IDEMPOTENCY_KEY, AUTHORIZATION, TOKEN].map(|name| headers.get(name)?.to_str().ok());
+        let mut words = secrets.into_iter().flatten().chain([uri.path()]).flat_map(|text| text.split([' ', '"', '/']));
+        words.any(|word| word == id)
     };
     let given = headers.get(REQUEST_ID).and_then(|id| id.to_str().ok()).filter(is_plain).filter(|id| !is_secret(id));
     // Copied, because the original would pin the connection's read buffer.

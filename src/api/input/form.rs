@@ -1,12 +1,10 @@
 //! `name=value&name=value`, as forms and query strings are written.
 
-use std::borrow::Cow;
+use compact_str::CompactString;
+use encoding_rs::{Encoding, UTF_8};
 
-use percent_encoding::percent_decode_str;
-
-use super::value::Value;
-use crate::api::Problem;
-use crate::api::problem::quote;
+use super::shape::Shape;
+use super::value::{Entries, Value};
 
 /// Whether a body sent under the form type is a form, and not the JSON of a bare `curl -d`.
 pub fn is_form(text: &str) -> bool {
@@ -14,23 +12,35 @@ pub fn is_form(text: &str) -> bool {
         .is_some_and(|(name, _)| !name.contains(['{', '"', '\'']) && !name.trim_start().starts_with('['))
 }
 
-pub fn parse(text: &str) -> Result<Value, Problem> {
-    let entry = |(name, value): (&str, &str)| match decode(name).zip(decode(value)) {
-        Some((name, value)) => Ok((name.trim().into(), Value::Text(value.into()))),
-        None => Err(Problem::invalid(format!("/{}", quote(name)), "Must be percent-encoded UTF-8.")),
-    };
-    pairs(text.trim()).map(entry).collect::<Result<_, _>>().map(Value::Object)
+pub fn parse(text: &str, encoding: &'static Encoding, shape: &Shape) -> Entries {
+    let mut entries = Entries::new();
+    for pair in text.trim().split('&').filter(|pair| !pair.is_empty()) {
+        let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+        let name = CompactString::from(unescape(name, encoding).as_deref().unwrap_or(name).trim());
+        let value = unescape(value, encoding).map_or(Value::Garbled, Value::Text);
+        let may_repeat = shape.find(&name).is_some_and(|field| field.may_repeat);
+        let earlier = if may_repeat { entries.iter_mut().rfind(|(earlier, _)| *earlier == name) } else { None };
+        match (earlier, value) {
+            (Some((_, Value::Text(list))), Value::Text(item)) => list.extend([",", &item]),
+            (_, value) => entries.push((name, value)),
+        }
+    }
+    entries
 }
 
-/// Names and values, still encoded.
-pub fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    text.split('&').filter(|pair| !pair.is_empty()).map(|pair| pair.split_once('=').unwrap_or((pair, "")))
+/// Other names are ignored: tools add their own, such as one that defeats a cache.
+pub fn declared_in_query(query: &str, shape: &Shape) -> Entries {
+    let mut entries = parse(query, UTF_8, shape);
+    entries.retain(|(name, _)| shape.find(name).is_some());
+    entries
 }
 
-/// `None` rather than a guess, if the bytes are not UTF-8.
-pub fn decode(text: &str) -> Option<Cow<'_, str>> {
+/// `None` rather than a guess. `form_urlencoded` would replace bad bytes in silence, and reads only UTF-8.
+fn unescape(text: &str, encoding: &'static Encoding) -> Option<CompactString> {
     if !text.contains(['%', '+']) {
         return Some(text.into());
     }
-    Some(percent_decode_str(&text.replace('+', " ")).decode_utf8().ok()?.into_owned().into())
+    let (encoding, spaced) = (encoding.output_encoding(), text.replace('+', " "));
+    let bytes = Vec::from_iter(percent_encoding::percent_decode(&encoding.encode(&spaced).0));
+    encoding.decode_without_bom_handling_and_without_replacement(&bytes).map(CompactString::from)
 }

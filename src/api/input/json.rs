@@ -7,8 +7,8 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use serde_json::error::Category;
 
 use super::value::Value;
-use crate::api::problem::quote;
-use crate::api::{Code, Problem};
+use crate::api::code::Code;
+use crate::api::problem::{Problem, quote};
 
 const MAX_DEPTH: usize = 16;
 
@@ -97,8 +97,8 @@ impl<'de> Visitor<'de> for Nested {
         Ok(Value::Null)
     }
 
-    fn visit_bool<E>(self, _: bool) -> Result<Value, E> {
-        Ok(Value::Boolean)
+    fn visit_bool<E>(self, truth: bool) -> Result<Value, E> {
+        Ok(Value::Boolean(truth))
     }
 
     fn visit_i64<E>(self, number: i64) -> Result<Value, E> {

@@ -1,16 +1,20 @@
 use compact_str::CompactString;
 
-/// A parsed body. Unlike `serde_json::Value`, it keeps a repeated name, so that it can be refused.
+pub type Entries = Vec<(CompactString, Value)>;
+
+/// A parsed body or query. Unlike `serde_json::Value`, it keeps a repeated name, so that it can be refused.
 #[derive(Debug, PartialEq)]
 pub enum Value {
     Null,
-    Boolean,
+    Boolean(bool),
     /// Saturated, so that a huge number is simply out of range.
     Integer(i64),
     Fraction,
     Text(CompactString),
     List(Vec<Value>),
-    Object(Vec<(CompactString, Value)>),
+    Object(Entries),
+    /// A form's value whose percent-escapes spell no text.
+    Garbled,
 }
 
 impl Value {
@@ -26,13 +30,30 @@ impl Value {
     pub fn kind(&self) -> &'static str {
         match self {
             Value::Null => "null",
-            Value::Boolean => "true or false",
+            Value::Boolean(_) => "true or false",
             Value::Integer(_) => "a number",
             Value::Fraction => "a fraction",
             Value::Text(_) => "text",
             Value::List(_) => "a list",
             Value::Object(_) => "an object",
+            Value::Garbled => "bytes that are not percent-encoded UTF-8",
         }
+    }
+
+    /// Adds the entries for which this object has no value, and returns their names.
+    pub fn fill_from(&mut self, mut others: Entries) -> Vec<CompactString> {
+        let Value::Object(entries) = self else { return Vec::new() };
+        if others.is_empty() {
+            return Vec::new();
+        }
+        let mut names = Vec::from_iter(others.iter().map(|(name, _)| name.clone()));
+        names.sort();
+        names.dedup();
+        names.retain(|name| !entries.iter().any(|(given, value)| given == name && *value != Value::Null));
+        entries.retain(|(name, _)| !names.contains(name));
+        others.retain(|(name, _)| names.contains(name));
+        entries.extend(others);
+        names
     }
 
     /// The same bytes for valid bodies that differ only in spacing, order or nulls. Stored hashes depend on them.
@@ -49,7 +70,8 @@ impl Value {
             out.extend(text.as_bytes());
         }
         match self {
-            Value::Null | Value::Boolean | Value::Fraction => out.push(b'?'),
+            Value::Null | Value::Fraction | Value::Garbled => out.push(b'?'),
+            Value::Boolean(truth) => write_text(out, if *truth { "true" } else { "false" }),
             Value::Integer(integer) => write_text(out, &integer.to_string()),
             Value::Text(text) => write_text(out, text),
             Value::List(items) => {
@@ -72,7 +94,7 @@ impl Value {
 }
 
 /// Digits, with any sign, padding or `.0`.
-pub fn parse_integer(text: &str) -> Option<i64> {
+fn parse_integer(text: &str) -> Option<i64> {
     let text = text.trim();
     let (whole, zeros) = text.split_once('.').unwrap_or((text, "0"));
     let digits = whole.strip_prefix(['+', '-']).unwrap_or(whole);

@@ -4,21 +4,21 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::api::{Code, Problem};
+use super::describe::{Describer, Operation};
+use crate::api::code::Code;
+use crate::api::problem::Problem;
 
 /// The traits of an operation that bring something with them.
-struct Kind {
+struct Traits {
     is_probe: bool,
     uses_store: bool,
-    names_a_game: bool,
     changes_a_game: bool,
     is_post: bool,
-    has_body: bool,
-    has_parameters: bool,
     takes_bearer: bool,
+    has_text_form: bool,
 }
 
-pub fn apply(document: &mut Value) {
+pub fn apply(document: &mut Value, describers: &[(&str, Describer)]) {
     let header = |description, schema| json!({"description": description, "schema": {"type": schema}});
     document["components"]["headers"] = json!({
         "X-Request-Id": header("Names the request in the server's log. It is the one sent, if that was plain.", "string"),
@@ -29,83 +29,81 @@ pub fn apply(document: &mut Value) {
         "Retry-After": header("Seconds to wait before trying again.", "integer"),
         "WWW-Authenticate": header("`Bearer`", "string"),
     });
-    let schemas = document["components"]["schemas"].clone();
-    for (path, operations) in document["paths"].as_object_mut().expect("paths are an object") {
+    let Value::Object(mut schemas) = document["components"]["schemas"].take() else { panic!("schemas have names") };
+    for operations in document["paths"].as_object_mut().expect("paths are an object").values_mut() {
         for (method, operation) in operations.as_object_mut().expect("a path's operations are an object") {
-            let kind = Kind::of(path, method, operation);
-            add_parameters(operation, &kind);
-            describe_body(operation, &schemas);
-            describe_successes(operation, &kind);
-            add_errors(operation, &kind);
+            let (parameters, errors) = (Vec::new(), Vec::new());
+            let mut takes = Operation { schemas: &mut schemas, parameters, body: None, errors, has_text_form: false };
+            let describer = describers.iter().find(|(name, _)| operation["operationId"] == *name);
+            describer.expect("an operation is named after its handler").1(&mut takes);
+            let traits = Traits::of(method, operation, &takes);
+            add_shared_headers(&mut takes, &traits);
+            operation["parameters"] = takes.parameters.into();
+            if let Some(body) = takes.body {
+                operation["requestBody"] = body;
+            }
+            describe_successes(operation, &traits);
+            add_errors(operation, &traits, &takes.errors);
         }
     }
+    schemas.sort_keys();
+    document["components"]["schemas"] = schemas.into();
 }
 
-impl Kind {
-    fn of(path: &str, method: &str, operation: &Value) -> Kind {
-        Kind {
-            is_probe: operation["tags"][0] == "probes",
-            uses_store: path.starts_with("/games"),
-            names_a_game: path.contains("{id}"),
-            changes_a_game: path.contains("{id}") && method != "get",
+impl Traits {
+    fn of(method: &str, operation: &Value, takes: &Operation) -> Traits {
+        let tag = &operation["tags"][0];
+        Traits {
+            is_probe: tag == "probes",
+            uses_store: tag != "probes" && tag != "server",
+            changes_a_game: takes.errors.contains(&Code::GameNotFound) && method != "get",
             is_post: method == "post",
-            has_body: operation["requestBody"].is_object(),
-            has_parameters: operation["parameters"].is_array(),
             takes_bearer: operation["security"].is_array(),
+            has_text_form: takes.has_text_form,
         }
     }
 }
 
-fn add_parameters(operation: &mut Value, kind: &Kind) {
-    let id = json!({"name": "id", "in": "path", "required": true, "description": "The game's id.",
-        "schema": {"type": "string", "format": "uuid"}});
-    let if_match = json!({"name": "If-Match", "in": "header", "schema": {"type": "string"},
-        "description": "An `ETag` such as `\"3\"`, weak or not. The change is made only to that version."});
-    let key = json!({"name": "Idempotency-Key", "in": "header",
-        "schema": {"type": "string", "minLength": 16, "maxLength": 128, "pattern": "^[!-~]+$"},
-        "description": "A random secret, such as a UUID. A repeat with it changes nothing, and returns the same tokens."});
-    let shared = [(kind.names_a_game, id), (kind.changes_a_game, if_match), (kind.is_post, key)];
-    let mut parameters: Vec<_> =
-        shared.into_iter().filter_map(|(applies, parameter)| applies.then_some(parameter)).collect();
-    parameters.extend(operation["parameters"].as_array().cloned().unwrap_or_default());
-    operation["parameters"] = parameters.into();
+fn add_shared_headers(takes: &mut Operation, traits: &Traits) {
+    if traits.changes_a_game {
+        let description = "An `ETag` such as `\"3\"`, weak or not. The change is made only to that version.";
+        takes.header("If-Match", description, json!({"type": "string"}));
+    }
+    if traits.is_post {
+        let description =
+            "A random secret, such as a UUID. A repeat with it changes nothing, and returns the same tokens.";
+        let schema = json!({"type": "string", "minLength": 16, "maxLength": 128, "pattern": "^[!-~]+$"});
+        takes.header("Idempotency-Key", description, schema);
+    }
 }
 
-/// A body may be left out if `{}` would do.
-fn describe_body(operation: &mut Value, schemas: &Value) {
-    let Some(body) = operation.get_mut("requestBody") else { return };
-    let reference = body["content"]["application/json"]["schema"]["$ref"].as_str().expect("a named schema");
-    let schema = &schemas[reference.trim_start_matches("#/components/schemas/")];
-    body["required"] = json!(schema["type"] != "object" || schema["required"].is_array());
-}
-
-fn describe_successes(operation: &mut Value, kind: &Kind) {
+fn describe_successes(operation: &mut Value, traits: &Traits) {
     for (status, response) in operation["responses"].as_object_mut().expect("responses are an object") {
-        let schema = response.pointer("/content/application~1json/schema/$ref");
-        let is_game = schema.is_some_and(|schema| schema == "#/components/schemas/Game");
-        if is_game {
-            let drawing = "x _ _\n_ o _\n_ _ _\nAdam's turn (x)\n";
-            response["content"]["text/plain"] = json!({"schema": {"type": "string"}, "example": drawing});
+        let schema = response.pointer("/content/application~1json/schema").cloned();
+        let is_game = schema.as_ref().is_some_and(|schema| schema["$ref"] == "#/components/schemas/Game");
+        if traits.has_text_form && schema.is_some() {
+            response["content"]["text/plain"] = json!({"schema": {"type": "string"}});
+            if is_game {
+                response["content"]["text/plain"]["example"] = json!("x _ _\n_ o _\n_ _ _\nAdam's turn (x)\n");
+            }
         }
         let has_tag = is_game || status == "304";
-        let (negotiated, replayable) = (kind.uses_store, kind.is_post);
+        let (negotiated, replayable) = (traits.uses_store, traits.is_post);
         add_headers(response, [(has_tag, "ETag"), (negotiated, "Cache-Control"), (negotiated, "Vary")]);
         add_headers(response, [(replayable, "Idempotent-Replayed"), (true, "X-Request-Id")]);
     }
 }
 
-fn add_errors(operation: &mut Value, kind: &Kind) {
+fn add_errors(operation: &mut Value, traits: &Traits, of_arguments: &[Code]) {
     use Code::*;
-    let shared: [(bool, &[Code]); 9] = [
+    let shared: [(bool, &[Code]); 7] = [
         (true, &[Internal]),
-        (!kind.is_probe, &[RateLimited, Busy]),
-        (kind.uses_store, &[StorageUnavailable]),
-        (kind.names_a_game, &[GameNotFound]),
-        (kind.changes_a_game, &[VersionMismatch, InvalidField]),
-        (kind.is_post, &[IdempotencyKeyReused]),
-        (kind.has_body, &[MalformedRequest, RequestTimeout, BodyTooLarge, UnsupportedMediaType, InvalidField]),
-        (kind.has_parameters, &[InvalidField]),
-        (kind.takes_bearer, &[TokenRequired, InvalidToken]),
+        (true, of_arguments),
+        (!traits.is_probe, &[RateLimited, Busy]),
+        (traits.uses_store, &[StorageUnavailable]),
+        (traits.changes_a_game, &[VersionMismatch]),
+        (traits.is_post, &[IdempotencyKeyReused]),
+        (traits.takes_bearer, &[TokenRequired, InvalidToken]),
     ];
     let own = operation.as_object_mut().and_then(|operation| operation.shift_remove("x-errors")).unwrap_or(json!([]));
     let is_own = |code: &Code| own.as_array().is_some_and(|own| own.contains(&json!(code)));

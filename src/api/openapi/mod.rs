@@ -1,16 +1,16 @@
 //! The OpenAPI document, generated from the handlers.
 
 mod conventions;
-pub mod words;
+mod describe;
 
-use std::sync::LazyLock;
+pub(super) use describe::routes;
+pub use describe::{Describe, Operation, Routes, describer};
 
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 use uuid::uuid;
 
 use super::problem::ProblemBody;
-use super::routes;
 use super::view::GameView;
 use crate::game::{Access, Applicant, Game, Moment, Move, Name, Rules, Seat, Setup, Symbol, Target};
 use crate::service::Record;
@@ -29,13 +29,8 @@ use crate::service::Record;
 )]
 struct Outline;
 
-pub fn document() -> &'static str {
-    static DOCUMENT: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", build()));
-    &DOCUMENT
-}
-
-fn build() -> Value {
-    let mut outline = Outline::openapi().merge_from(routes::all().into_openapi());
+pub fn document(routes: Routes) -> Value {
+    let mut outline = Outline::openapi().merge_from(routes.router.into_openapi());
     outline.info.license = None;
     let mut document = json!(outline);
     let bearer = |description| json!({"type": "http", "scheme": "bearer", "description": description});
@@ -43,9 +38,10 @@ fn build() -> Value {
         "seatToken": bearer("From `tokens`, when creating or joining a `private` or `public` game."),
         "adminKey": bearer("The operator's `NOUGHTS_ADMIN_KEY`. It can list and remove games, but not play."),
     });
+    document["components"]["schemas"]["Game"]["examples"] = json!([example_game()]);
     document["components"]["schemas"]["GameSummary"] = summary_of(document["components"]["schemas"]["Game"].clone());
     document["components"]["schemas"]["GameEvent"] = game_event();
-    conventions::apply(&mut document);
+    conventions::apply(&mut document, &routes.describers);
     document
 }
 
@@ -80,7 +76,7 @@ fn game_event() -> Value {
 }
 
 /// Played by the real rules, so that it cannot fall out of date.
-pub fn example_game() -> Value {
+fn example_game() -> Value {
     let player =
         |name, symbol| Applicant { name: Name::new(name).ok(), symbol: Symbol::new(symbol).ok(), computer: None };
     let setup = Setup {

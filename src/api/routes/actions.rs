@@ -1,35 +1,34 @@
-use axum::extract::{Request, State};
-use serde::Deserialize;
-use utoipa::ToSchema;
+use axum::extract::State;
 
-use super::Reply;
-use super::players::{PlayerChoice, read_player_hint};
-use crate::api::input::submission;
+use crate::api::app::App;
+use crate::api::code::Code;
+use crate::api::extract::{Client, GameId, Submission};
+use crate::api::format::Format;
+use crate::api::input::fields;
+use crate::api::reply::{self, Reply};
 use crate::api::view::GameView;
-use crate::api::{App, Code, reply};
-use crate::game::{Action, OfferKind};
+use crate::game::{Action, OfferKind, PlayerHint};
 use crate::service::Command;
 
-/// With a token, the actor is its seat. In a `link` game it is by default the person facing the computer,
-/// or else the player to move (for undo, the one who moved last).
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({}), json!({"player": 1})))]
-#[expect(dead_code, reason = "describes what `act` reads")]
-struct Actor {
-    player: Option<PlayerChoice>,
+fields! {
+    /// With a token, the actor is its seat. In a `link` game it is by default the person facing the computer,
+    /// or else the player to move (for undo, the one who moved last).
+    struct Actor {
+        player: PlayerHint,
+    }
+    {"examples": [{}, {"player": 1}]}
 }
 
 /// Resign
 ///
 /// The actor loses, on either side's turn.
 #[utoipa::path(
-    post, path = "/games/{id}/resign", tag = "play", request_body = Actor, security((), ("seatToken" = [])),
+    post, path = "/games/{id}/resign", tag = "play", security((), ("seatToken" = [])),
     responses((status = 200, description = "The finished game.", body = GameView)),
     extensions(("x-errors" = json!([Code::Forbidden, Code::GameNotStarted, Code::GameOver]))),
 )]
-pub async fn resign(State(app): State<App>, request: Request) -> Reply {
-    act(&app, request, Action::Resign).await
+pub async fn resign(State(app): State<App>, id: GameId, format: Format, asked: Submission<Actor>) -> Reply {
+    act(&app, id, format, asked, Action::Resign).await
 }
 
 /// Offer or accept a draw
@@ -37,12 +36,12 @@ pub async fn resign(State(app): State<App>, request: Request) -> Reply {
 /// Between two token holders, the first call makes an `offer` and the opponent's carries it out. In a `link`
 /// game it happens at once. The computer declines.
 #[utoipa::path(
-    post, path = "/games/{id}/draw", tag = "play", request_body = Actor, security((), ("seatToken" = [])),
+    post, path = "/games/{id}/draw", tag = "play", security((), ("seatToken" = [])),
     responses((status = 200, description = "The game, drawn or with the offer.", body = GameView)),
     extensions(("x-errors" = json!([Code::Forbidden, Code::GameNotStarted, Code::GameOver, Code::OfferDeclined]))),
 )]
-pub async fn offer_draw(State(app): State<App>, request: Request) -> Reply {
-    act(&app, request, Action::Ask(OfferKind::Draw)).await
+pub async fn offer_draw(State(app): State<App>, id: GameId, format: Format, asked: Submission<Actor>) -> Reply {
+    act(&app, id, format, asked, Action::Ask(OfferKind::Draw)).await
 }
 
 /// Ask for or grant an undo
@@ -50,14 +49,14 @@ pub async fn offer_draw(State(app): State<App>, request: Request) -> Reply {
 /// Takes back the last move of the player who asked first, and any reply to it. Two token holders must both
 /// call it; otherwise it happens at once.
 #[utoipa::path(
-    post, path = "/games/{id}/undo", tag = "play", request_body = Actor, security((), ("seatToken" = [])),
+    post, path = "/games/{id}/undo", tag = "play", security((), ("seatToken" = [])),
     responses((status = 200, description = "The game, taken back or with the offer.", body = GameView)),
     extensions(("x-errors" = json!([
         Code::Forbidden, Code::GameNotStarted, Code::GameOver, Code::NothingToUndo, Code::OfferDeclined
     ]))),
 )]
-pub async fn undo_move(State(app): State<App>, request: Request) -> Reply {
-    act(&app, request, Action::Ask(OfferKind::Undo)).await
+pub async fn undo_move(State(app): State<App>, id: GameId, format: Format, asked: Submission<Actor>) -> Reply {
+    act(&app, id, format, asked, Action::Ask(OfferKind::Undo)).await
 }
 
 /// Offer or accept a rematch
@@ -65,28 +64,34 @@ pub async fn undo_move(State(app): State<App>, request: Request) -> Reply {
 /// After the end, makes one new game with the same players, rules and tokens, and the other `first_player`.
 /// Two token holders must both call it; otherwise it happens at once.
 #[utoipa::path(
-    post, path = "/games/{id}/rematch", tag = "play", request_body = Actor, security((), ("seatToken" = [])),
+    post, path = "/games/{id}/rematch", tag = "play", security((), ("seatToken" = [])),
     responses((status = 200, description = "The old game, whose `rematch_id` leads to the new.", body = GameView)),
     extensions(("x-errors" = json!([Code::Forbidden, Code::GameNotOver, Code::OfferDeclined, Code::AtCapacity]))),
 )]
-pub async fn offer_rematch(State(app): State<App>, request: Request) -> Reply {
-    act(&app, request, Action::Ask(OfferKind::Rematch)).await
+pub async fn offer_rematch(
+    State(app): State<App>,
+    id: GameId,
+    format: Format,
+    client: Client,
+    asked: Submission<Actor>,
+) -> Reply {
+    client.count_game()?;
+    act(&app, id, format, asked, Action::Ask(OfferKind::Rematch)).await
 }
 
 /// Withdraw or decline the offer
 ///
 /// Changes nothing if there is none.
 #[utoipa::path(
-    delete, path = "/games/{id}/offer", tag = "play", request_body = Actor, security((), ("seatToken" = [])),
+    delete, path = "/games/{id}/offer", tag = "play", security((), ("seatToken" = [])),
     responses((status = 200, description = "The game, with no offer.", body = GameView)),
     extensions(("x-errors" = json!([Code::Forbidden]))),
 )]
-pub async fn clear_offer(State(app): State<App>, request: Request) -> Reply {
-    act(&app, request, Action::ClearOffer).await
+pub async fn clear_offer(State(app): State<App>, id: GameId, format: Format, asked: Submission<Actor>) -> Reply {
+    act(&app, id, format, asked, Action::ClearOffer).await
 }
 
-async fn act(app: &App, request: Request, action: Action) -> Reply {
-    let asked = submission(request, &["player"], |body| Some(read_player_hint(&body))).await?;
-    let changed = app.service().change(asked.id, &Command::Act(action, asked.body), &asked.caller).await?;
-    Ok(reply::game(changed, asked.format))
+async fn act(app: &App, GameId(id): GameId, format: Format, asked: Submission<Actor>, action: Action) -> Reply {
+    let changed = app.service.change(id, &Command::Act(action, asked.body.player), &asked.caller).await?;
+    Ok(reply::game(changed, format))
 }

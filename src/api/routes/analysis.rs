@@ -1,14 +1,22 @@
-use axum::extract::{Request, State};
-use axum::response::IntoResponse;
+use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Reply;
-use crate::api::input::{Query, game_id};
-use crate::api::reply::Json;
+use crate::api::app::App;
+use crate::api::code::Code;
+use crate::api::extract::{GameId, Query};
+use crate::api::format::Format;
+use crate::api::input::fields;
+use crate::api::reply::{self, Reply};
 use crate::api::view::CellView;
-use crate::api::{App, Code};
 use crate::engine::{MoveValue, Verdict};
+
+fields! {
+    struct AtPly {
+        /// The position after this many moves; all by default.
+        ply: usize => {"maximum": 361},
+    }
+}
 
 /// What is proved about a position, for the player to move.
 #[derive(Serialize, ToSchema)]
@@ -59,13 +67,16 @@ enum Outcome {
 /// thinking time.
 #[utoipa::path(
     get, path = "/games/{id}/analysis", tag = "watch",
-    params(("ply" = Option<u16>, Query, maximum = 361, description = "The position after this many moves; all by default.")),
     responses((status = 200, description = "The analysis.", body = Analysis)),
     extensions(("x-errors" = json!([Code::GameOver]))),
 )]
-pub async fn analyse_game(State(app): State<App>, request: Request) -> Reply {
-    let ply = Query::of(request.uri()).count("ply")?.map(|ply| ply.try_into().unwrap_or(usize::MAX));
-    let (position, analysis) = app.service().analyse(game_id(request.uri()), ply).await?;
+pub async fn analyse_game(
+    State(app): State<App>,
+    GameId(id): GameId,
+    format: Format,
+    Query(at): Query<AtPly>,
+) -> Reply {
+    let (position, analysis) = app.service.analyse(id, at.ply).await?;
     let body = Analysis {
         ply: position.moves().len(),
         player: position.to_move().number(),
@@ -75,7 +86,31 @@ pub async fn analyse_game(State(app): State<App>, request: Request) -> Reply {
         best: analysis.moves[0].cell.into(),
         moves: analysis.moves.iter().map(AnalysedMove::from).collect(),
     };
-    Ok(Json(body).into_response())
+    Ok(reply::negotiated(format, body, Analysis::to_text))
+}
+
+impl Analysis {
+    /// The verdict and the best move, then a line for each move.
+    fn to_text(&self) -> String {
+        let (Analysis { player, ply, outcome, plies, .. }, best) = (self, &self.moves[0]);
+        let verdict = format!("player {player} to move at ply {ply}: {}\n", outcome.to_text(*plies));
+        let moves = self.moves.iter().map(|AnalysedMove { row, column, outcome, plies }| {
+            format!("row {row}, column {column}: {}\n", outcome.to_text(*plies))
+        });
+        format!("{verdict}best: row {}, column {}\n{}", best.row, best.column, String::from_iter(moves))
+    }
+}
+
+impl Outcome {
+    fn to_text(&self, plies: Option<u16>) -> String {
+        let word = match self {
+            Outcome::Win => "win",
+            Outcome::Draw => "draw",
+            Outcome::Loss => "loss",
+            Outcome::Unknown => "unknown",
+        };
+        plies.map_or(word.into(), |plies| format!("{word} in {plies}"))
+    }
 }
 
 impl From<&MoveValue> for AnalysedMove {

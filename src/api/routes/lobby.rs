@@ -1,22 +1,39 @@
-use axum::extract::{Request, State};
+use axum::extract::State;
 use axum::http::header::CACHE_CONTROL;
 use axum::response::IntoResponse;
 use serde::Serialize;
+use serde_json::{Value, json};
 use utoipa::ToSchema;
 use utoipa::openapi::{Array, Ref};
 use uuid::Uuid;
 
-use super::Reply;
-use crate::api::input::{Query, bearer, parse_integer};
-use crate::api::openapi::words;
-use crate::api::reply::{Json, NO_STORE};
+use crate::api::app::App;
+use crate::api::extract::{Bearer, Query};
+use crate::api::format::Format;
+use crate::api::input::{Field, Kind, Object, Schemas, fields};
+use crate::api::reply::{self, NO_STORE, Reply};
 use crate::api::view::GameView;
-use crate::api::{App, Problem};
 use crate::game::{Moment, Status, Word};
-use crate::service::{Cursor, PageRequest};
+use crate::service::{Cursor, PageRequest, Record};
 
 const USUAL_LIMIT: usize = 20;
-const LARGEST_LIMIT: usize = 100;
+
+fields! {
+    struct Listing -> PageRequest {
+        /// Only games in this state.
+        status: Status,
+        /// Games on a page; 20 by default.
+        limit: usize = 1..=100,
+        /// The last page's `next_cursor`.
+        cursor: Cursor,
+    }
+}
+
+impl Listing {
+    fn finish(self, _: &Object) -> Option<PageRequest> {
+        Some(PageRequest { status: self.status, after: self.cursor, limit: self.limit.unwrap_or(USUAL_LIMIT) })
+    }
+}
 
 #[derive(Serialize, ToSchema)]
 struct Lobby<'a> {
@@ -37,31 +54,47 @@ fn summaries() -> Array {
 /// key, every game.
 #[utoipa::path(
     get, path = "/games", tag = "games", security((), ("adminKey" = [])),
-    params(
-        ("status" = Option<words::Status>, Query, description = "Only games in this state."),
-        ("limit" = Option<u8>, Query, minimum = 1, maximum = 100, description = "Games on a page; 20 by default."),
-        ("cursor" = Option<String>, Query, pattern = "^[0-9a-f]{48}$", description = "The last page's `next_cursor`."),
-    ),
     responses((status = 200, description = "One page.", body = Lobby)),
 )]
-pub async fn list_games(State(app): State<App>, request: Request) -> Reply {
-    let (asked, bearer) = (read_page_request(&Query::of(request.uri()))?, bearer(request.headers()));
-    let page = app.service().list(asked, bearer.as_deref()).await?;
+pub async fn list_games(
+    State(app): State<App>,
+    Bearer(bearer): Bearer,
+    format: Format,
+    Query(asked): Query<Listing>,
+) -> Reply {
+    let page = app.service.list(asked, bearer.as_deref()).await?;
     let games = page.games.iter().map(|record| GameView::summary(record)).collect();
+    let text = |lobby: &Lobby| match &lobby.next_cursor {
+        _ if page.games.is_empty() && bearer.is_some() => "No games.\n".into(),
+        None if page.games.is_empty() => {
+            "No games. Only public games are listed: create one with access=public.\n".into()
+        }
+        next => {
+            let more = next.iter().map(|cursor| format!("next_cursor: {cursor}\n"));
+            page.games.iter().map(|record| line(record)).chain(more).collect()
+        }
+    };
+    let response = reply::negotiated(format, Lobby { games, next_cursor: page.next.map(write_cursor) }, text);
     // The admin's list holds ids that admit whoever reads them.
-    let caching = bearer.map(|_| [(CACHE_CONTROL, NO_STORE)]);
-    Ok((caching, Json(Lobby { games, next_cursor: page.next.map(write_cursor) })).into_response())
+    Ok((bearer.map(|_| [(CACHE_CONTROL, NO_STORE)]), response).into_response())
 }
 
-fn read_page_request(query: &Query) -> Result<PageRequest, Problem> {
-    let statuses = format!("one of {}", Status::words().collect::<Vec<_>>().join(", "));
-    let read_limit =
-        |text: &str| parse_integer(text)?.try_into().ok().filter(|limit| (1..=LARGEST_LIMIT).contains(limit));
-    Ok(PageRequest {
-        status: query.get("status", &statuses, Status::from_word)?,
-        after: query.get("cursor", "the next_cursor of an earlier page", read_cursor)?,
-        limit: query.get("limit", "a whole number from 1 to 100", read_limit)?.unwrap_or(USUAL_LIMIT),
-    })
+/// The words that scripts cut out come before the names, which may hold spaces.
+fn line(Record { id, game, .. }: &Record) -> String {
+    let (rules, players) = (game.position().rules(), Vec::from_iter(game.players().map(|(_, one)| one.to_string())));
+    format!("{id} {} {}x{} {}\n", game.status().word(), rules.rows(), rules.columns(), players.join(" v "))
+}
+
+impl Kind for Cursor {
+    type Output = Cursor;
+
+    fn read(field: Field) -> Option<Cursor> {
+        field.text(|text| read_cursor(text.trim()).ok_or("must be the next_cursor of an earlier page"))
+    }
+
+    fn schema(_: &mut Schemas) -> Value {
+        json!({"type": "string", "pattern": "^[0-9a-f]{48}$"})
+    }
 }
 
 fn write_cursor(cursor: Cursor) -> String {

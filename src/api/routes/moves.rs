@@ -1,37 +1,61 @@
-use axum::extract::{Request, State};
-use axum::response::IntoResponse;
-use serde::{Deserialize, Serialize};
+use axum::extract::State;
+use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Reply;
-use super::players::{PlayerChoice, read_player_hint};
-use crate::api::input::{Object, game_id, submission};
-use crate::api::reply::{self, Json};
+use crate::api::app::App;
+use crate::api::code::Code;
+use crate::api::extract::{GameId, Submission};
+use crate::api::format::Format;
+use crate::api::input::{Field, Kind, Object, Schemas, fields};
+use crate::api::reply::{self, Reply};
 use crate::api::view::{GameView, MoveView, Moves};
-use crate::api::{App, Code};
-use crate::game::{Move, Target};
+use crate::game::{self, Game, PlayerHint, Target};
 use crate::service::Command;
 
-pub const MOVE_FIELDS: &[&str] = &["row", "column", "col", "cell", "player"];
+fields! {
+    /// A row and a column, or else a cell's number along the rows. All count from 1.
+    struct Move -> game::Move {
+        row: i64 => {"minimum": 1, "maximum": 19},
+        column: i64 => {"minimum": 1, "maximum": 19},
+        /// Another name for `column`.
+        col: i64 => {"minimum": 1, "maximum": 19},
+        cell: i64 => {"minimum": 1, "maximum": 361},
+        player: PlayerHint,
+    }
+    {"examples": [{"row": 2, "column": 3}, {"cell": 6, "player": "x"}]}
+}
 
-/// A row and a column (`col` will do), or a cell's number along the rows. All count from 1.
-#[derive(Deserialize, ToSchema)]
-#[serde(untagged, deny_unknown_fields)]
-#[schema(as = Move, examples(json!({"row": 2, "column": 3}), json!({"cell": 6, "player": "x"})))]
-#[expect(dead_code, reason = "describes what `read_move` reads")]
-pub enum MoveBody {
-    ByRowAndColumn {
-        #[schema(minimum = 1, maximum = 19)]
-        row: u8,
-        #[schema(minimum = 1, maximum = 19)]
-        column: u8,
-        player: Option<PlayerChoice>,
-    },
-    ByCell {
-        #[schema(minimum = 1, maximum = 361)]
-        cell: u16,
-        player: Option<PlayerChoice>,
-    },
+impl Move {
+    fn finish(self, given: &Object) -> Option<game::Move> {
+        let target = match ["row", "column", "col", "cell"].map(|name| given.has(name)) {
+            [_, true, true, _] => given.reject("col", "is another name for column: give only one"),
+            [false, false, false, true] => Some(Target::Numbered(self.cell?)),
+            [.., true] => given.reject("cell", "cannot be given with row or column: use one way or the other"),
+            [false, ..] => given.reject("row", r#"is missing. Send {"row": 2, "column": 3}, or {"cell": 6}"#),
+            [_, false, false, _] => given.reject("column", "is missing, and is needed with row"),
+            _ => Some(Target::At { row: self.row?, column: self.column.or(self.col)? }),
+        };
+        Some(game::Move { target: target?, player: self.player })
+    }
+}
+
+/// A move in a list, where a cell's number will do.
+pub(crate) struct StartingMove;
+
+impl Kind for StartingMove {
+    type Output = game::Move;
+
+    fn read(field: Field) -> Option<game::Move> {
+        match field.as_integer() {
+            Some(cell) => Some(game::Move { target: Target::Numbered(cell), player: None }),
+            None if field.is_object() => Move::read(field),
+            None => field.mistyped("a cell's number, or an object in { }"),
+        }
+    }
+
+    fn schema(schemas: &mut Schemas) -> serde_json::Value {
+        Move::schema(schemas)
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -45,16 +69,15 @@ struct History<'a> {
 /// The checks run in this order: request shape, game, token, `Idempotency-Key`, `If-Match`, status, turn,
 /// on the board, cell free. The computer's reply is part of the same change.
 #[utoipa::path(
-    post, path = "/games/{id}/moves", tag = "play", request_body = MoveBody, security((), ("seatToken" = [])),
+    post, path = "/games/{id}/moves", tag = "play", security((), ("seatToken" = [])),
     responses((status = 200, description = "The game after the move.", body = GameView)),
     extensions(("x-errors" = json!([
         Code::Forbidden, Code::GameNotStarted, Code::GameOver, Code::NotYourTurn, Code::OffBoard, Code::CellOccupied
     ]))),
 )]
-pub async fn play_move(State(app): State<App>, request: Request) -> Reply {
-    let asked = submission(request, MOVE_FIELDS, read_move).await?;
-    let changed = app.service().change(asked.id, &Command::Move(asked.body), &asked.caller).await?;
-    Ok(reply::game(changed, asked.format))
+pub async fn play_move(State(app): State<App>, GameId(id): GameId, format: Format, asked: Submission<Move>) -> Reply {
+    let changed = app.service.change(id, &Command::Move(asked.body), &asked.caller).await?;
+    Ok(reply::game(changed, format))
 }
 
 /// List the moves
@@ -62,24 +85,15 @@ pub async fn play_move(State(app): State<App>, request: Request) -> Reply {
     get, path = "/games/{id}/moves", tag = "watch",
     responses((status = 200, description = "The moves, first to last.", body = History)),
 )]
-pub async fn list_moves(State(app): State<App>, request: Request) -> Reply {
-    let record = app.service().read(game_id(request.uri())).await?;
-    Ok(Json(History { moves: Moves(record.game.position()) }).into_response())
+pub async fn list_moves(State(app): State<App>, GameId(id): GameId, format: Format) -> Reply {
+    let record = app.service.read(id).await?;
+    Ok(reply::negotiated(format, History { moves: Moves(record.game.position()) }, |_| history_text(&record.game)))
 }
 
-pub fn read_move(body: Object) -> Option<Move> {
-    let player = read_player_hint(&body);
-    let number = |name| body.get(name).map(|field| field.integer());
-    let column = match (number("column"), number("col")) {
-        (Some(_), Some(_)) => return body.reject("col", "is another name for column: give only one"),
-        (column, col) => column.or(col),
-    };
-    let target = match (number("row"), column, number("cell")) {
-        (Some(row), Some(column), None) => Target::At { row: row?, column: column? },
-        (None, None, Some(cell)) => Target::Numbered(cell?),
-        (.., Some(_)) => return body.reject("cell", "cannot be given with row or column: use one way or the other"),
-        (None, ..) => return body.reject("row", r#"is missing. Send {"row": 2, "column": 3}, or {"cell": 6}"#),
-        (_, None, _) => return body.reject("column", "is missing, and is needed with row"),
-    };
-    Some(Move { target, player })
+fn history_text(game: &Game) -> String {
+    let position = game.position();
+    let lines = position.moves().iter().enumerate().map(|(index, cell)| {
+        format!("{}. {}: row {}, column {}\n", index + 1, game.seated(position.mover(index)), cell.row(), cell.column())
+    });
+    if position.moves().is_empty() { "No moves yet.\n".into() } else { lines.collect() }
 }

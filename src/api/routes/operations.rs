@@ -1,13 +1,13 @@
 use axum::extract::State;
-use axum::http::{HeaderMap, HeaderValue};
+use axum::http::HeaderValue;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Reply;
-use crate::api::input::bearer;
-use crate::api::reply::{JSON, Json, respond};
-use crate::api::{App, Code, openapi};
+use crate::api::app::App;
+use crate::api::code::Code;
+use crate::api::extract::Bearer;
+use crate::api::reply::{JSON, Json, Reply, respond};
 
 #[derive(Serialize, ToSchema)]
 struct Health {
@@ -35,7 +35,7 @@ pub async fn check_health() -> Response {
     extensions(("x-errors" = json!([Code::Busy, Code::StorageUnavailable]))),
 )]
 pub async fn check_readiness(State(app): State<App>) -> Reply {
-    app.service().check_ready().await?;
+    app.service.check_ready().await?;
     Ok(check_health().await)
 }
 
@@ -46,9 +46,9 @@ pub async fn check_readiness(State(app): State<App>) -> Reply {
     get, path = "/metrics", tag = "server", security((), ("adminKey" = [])),
     responses((status = 200, description = "Prometheus text.", content_type = "text/plain", body = String)),
 )]
-pub async fn get_metrics(State(app): State<App>, headers: HeaderMap) -> Reply {
-    app.service().admit_operator(bearer(&headers).as_deref())?;
-    Ok(respond(HeaderValue::from_static("text/plain; version=0.0.4; charset=utf-8"), app.0.metrics.render()))
+pub async fn get_metrics(State(app): State<App>, Bearer(bearer): Bearer) -> Reply {
+    app.service.admit_operator(bearer.as_deref())?;
+    Ok(respond(HeaderValue::from_static("text/plain; version=0.0.4; charset=utf-8"), app.metrics.render()))
 }
 
 /// Read this document
@@ -56,6 +56,6 @@ pub async fn get_metrics(State(app): State<App>, headers: HeaderMap) -> Reply {
     get, path = "/openapi.json", tag = "server",
     responses((status = 200, description = "OpenAPI 3.1.", body = Object)),
 )]
-pub async fn get_openapi() -> Response {
-    respond(JSON, openapi::document())
+pub async fn get_openapi(State(app): State<App>) -> Response {
+    respond(JSON, (app.openapi)())
 }

@@ -1,61 +1,147 @@
-use axum::extract::{Request, State};
-use serde::Deserialize;
-use utoipa::ToSchema;
+use axum::extract::State;
+use serde_json::{Value, json};
 
-use super::Reply;
-use crate::api::input::{Object, submission};
+use crate::api::app::App;
+use crate::api::code::Code;
+use crate::api::extract::{GameId, Submission};
+use crate::api::format::Format;
+use crate::api::input::{Field, Kind, Object, Schemas, fields};
+use crate::api::reply::{self, Reply};
 use crate::api::view::GameView;
-use crate::api::{App, Code, reply};
-use crate::game::{Applicant, Name, PlayerHint, Seat, Symbol};
+use crate::game::{Applicant, Level, Name, PlayerHint, Seat, Symbol};
 use crate::service::Command;
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"name": "Ali", "symbol": "o"})))]
-#[expect(dead_code, reason = "describes what `read_applicant` reads")]
-struct Join {
-    /// `Player 2` by default.
-    #[schema(min_length = 1, max_length = 64)]
-    name: Option<String>,
-    /// One visible grapheme of at most 64 bytes, not `_`. By default `O`, or `X` if that is taken.
-    #[schema(min_length = 1, max_length = 64)]
-    symbol: Option<String>,
+const FLAT_FIELDS: [&str; 5] = ["player1", "symbol1", "player2", "symbol2", "computer"];
+
+fields! {
+    struct Join -> Applicant {
+        /// By default `Player 1` or `Player 2`, as the seat is, or `Computer`.
+        name: Name,
+        /// One visible grapheme of at most 64 bytes, not `_`. The two must differ in more than case. By default `X`
+        /// for seat 1 and `O` for seat 2, swapped if taken.
+        symbol: Symbol,
+    }
+    {"examples": [{"name": "Ali", "symbol": "o"}]}
 }
 
-/// A player's number, or else their symbol or name in any case. It guards against acting for the wrong side.
-#[derive(Deserialize, ToSchema)]
-#[serde(untagged)]
-#[expect(dead_code, reason = "describes what `read_player_hint` reads")]
-pub enum PlayerChoice {
-    Number(u8),
-    SymbolOrName(String),
+impl Join {
+    fn finish(self, _: &Object) -> Option<Applicant> {
+        Some(Applicant { name: self.name, symbol: self.symbol, computer: None })
+    }
+}
+
+fields! {
+    struct NewPlayer -> Applicant {
+        /// Makes this player the computer. At most one, and only with two players given.
+        computer: Level,
+        ..person: Join,
+    }
+    {"examples": [{"name": "Adam", "symbol": "x"}]}
+}
+
+impl NewPlayer {
+    fn finish(self, _: &Object) -> Option<Applicant> {
+        Some(Applicant { computer: self.computer, ..self.person? })
+    }
+}
+
+fields! {
+    struct Players -> Seats {
+        /// With one, the game waits for a second. By default two people, or one in a `public` game. A name will do for
+        /// a player.
+        players: Vec<PlayerOrName> => {"minItems": 1, "maxItems": 2},
+        /// Seat 1's name. This and the next four are flat forms of `players`, and cannot be given with it.
+        player1: Name,
+        symbol1: Symbol,
+        player2: Name,
+        symbol2: Symbol,
+        /// Makes seat 2 the computer.
+        computer: Level,
+    }
+}
+
+/// The players that a new game was given.
+pub(crate) enum Seats {
+    Unsaid,
+    Given(Applicant, Option<Applicant>),
+}
+
+impl Seats {
+    pub fn or_default(self, has_guest: bool) -> (Applicant, Option<Applicant>) {
+        match self {
+            Seats::Unsaid => (Applicant::default(), has_guest.then(Applicant::default)),
+            Seats::Given(host, guest) => (host, guest),
+        }
+    }
+}
+
+impl Players {
+    fn finish(self, given: &Object) -> Option<Seats> {
+        match (given.has("players"), FLAT_FIELDS.into_iter().find(|name| given.has(name))) {
+            (false, None) => Some(Seats::Unsaid),
+            (true, Some(flat)) => given.reject(flat, "cannot be given with players: use one way or the other"),
+            (true, None) => {
+                let mut players = self.players?.into_iter();
+                match players.len() {
+                    1 | 2 => Some(Seats::Given(players.next()?, players.next())),
+                    count => given.reject("players", format_args!("must list one or two players, not {count}")),
+                }
+            }
+            (false, Some(_)) => {
+                let host = Applicant { name: self.player1, symbol: self.symbol1, computer: None };
+                let guest = Applicant { name: self.player2, symbol: self.symbol2, computer: self.computer };
+                let has_guest = guest.name.is_some() || guest.symbol.is_some() || guest.computer.is_some();
+                Some(Seats::Given(host, has_guest.then_some(guest)))
+            }
+        }
+    }
+}
+
+pub(crate) struct PlayerOrName;
+
+impl Kind for PlayerOrName {
+    type Output = Applicant;
+
+    fn read(field: Field) -> Option<Applicant> {
+        match field.as_text() {
+            Some(_) => Some(Applicant { name: Some(Name::read(field)?), ..Applicant::default() }),
+            None if field.is_object() => NewPlayer::read(field),
+            None => field.mistyped("a name, or an object in { }"),
+        }
+    }
+
+    fn schema(schemas: &mut Schemas) -> Value {
+        NewPlayer::schema(schemas)
+    }
+}
+
+impl Kind for PlayerHint {
+    type Output = PlayerHint;
+
+    fn read(field: Field) -> Option<PlayerHint> {
+        let number = field.as_integer().and_then(Seat::from_number).map(PlayerHint::Number);
+        let hint = number.or_else(|| Some(PlayerHint::SymbolOrName(field.as_text()?.into())));
+        hint.or_else(|| field.reject("must be 1, 2, or a player's symbol or name"))
+    }
+
+    fn schema(schemas: &mut Schemas) -> Value {
+        let description =
+            "A player's number, or else their symbol or name in any case. It guards against acting for the wrong side.";
+        let choices = [u8::schema(schemas), String::schema(schemas)];
+        schemas.insert("PlayerChoice".into(), json!({"oneOf": choices, "description": description}));
+        json!({"$ref": "#/components/schemas/PlayerChoice"})
+    }
 }
 
 /// Take the open seat
 ///
 /// The game's id is the invitation: the first to join gets the seat.
 #[utoipa::path(
-    post, path = "/games/{id}/players", tag = "games", request_body = Join,
+    post, path = "/games/{id}/players", tag = "games",
     responses((status = 200, description = "The game, with `tokens` unless it is a `link` game.", body = GameView)),
     extensions(("x-errors" = json!([Code::GameFull, Code::SymbolTaken]))),
 )]
-pub async fn join_game(State(app): State<App>, request: Request) -> Reply {
-    let asked = submission(request, &["name", "symbol"], |body| Some(read_applicant(&body))).await?;
-    let joined = app.service().change(asked.id, &Command::Join(asked.body), &asked.caller).await?;
-    Ok(reply::seated(&joined, asked.format))
-}
-
-pub fn read_applicant(body: &Object) -> Applicant {
-    Applicant {
-        name: body.get("name").and_then(|field| field.text(Name::new)),
-        symbol: body.get("symbol").and_then(|field| field.text(Symbol::new)),
-        computer: None,
-    }
-}
-
-pub fn read_player_hint(body: &Object) -> Option<PlayerHint> {
-    let field = body.get("player")?;
-    let number = field.as_integer().and_then(Seat::from_number).map(PlayerHint::Number);
-    let hint = number.or_else(|| Some(PlayerHint::SymbolOrName(field.as_text()?.into())));
-    hint.or_else(|| field.reject("must be 1, 2, or a player's symbol or name"))
+pub async fn join_game(State(app): State<App>, GameId(id): GameId, format: Format, asked: Submission<Join>) -> Reply {
+    let joined = app.service.change(id, &Command::Join(asked.body), &asked.caller).await?;
+    Ok(reply::seated(&joined, format))
 }

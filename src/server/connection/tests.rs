@@ -1,5 +1,7 @@
 //! The limits that take too long to wait for, in paused time over in-memory connections.
 
+use std::sync::Arc;
+
 use clap::{Args, Command, FromArgMatches};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream, duplex};
 use tokio::task::JoinHandle;
@@ -27,14 +29,15 @@ async fn connect() -> Client {
     let config = Config { memory_games: 1, retention: None, think: BRIEFLY, admin_key: None };
     let service = Service::start(open("memory").await, config, metrics.clone(), stopping.clone());
     let game_path = format!("/games/{}", service.create(setup(Access::Link), None).await.unwrap().record.id);
-    let (router, templates) = crate::api::router(service, metrics.clone());
+    let limits = crate::api::ClientLimits::new(None);
+    let (router, templates) = crate::api::router(service, metrics.clone(), limits.clone());
     let router = router.route("/panic", axum::routing::get(async || -> () { panic!("a secret cause") }));
     let without_environment = Settings::augment_args(Command::new("test")).mut_args(|setting| setting.env(None));
     let settings = Settings::from_arg_matches(&without_environment.get_matches_from(["test"])).unwrap();
-    let edge = Edge::start(router, templates, &settings, &metrics, &stopping);
+    let router = crate::server::edge::around(router, templates, &settings, limits, metrics);
 
     let ((stream, far_end), peer) = (duplex(4096), Peer { address: [127, 0, 0, 1].into(), is_surplus: false });
-    let served = tokio::spawn(async move { serve(far_end, peer, &protocols(), edge, &stopping).await });
+    let served = tokio::spawn(async move { serve(far_end, peer, &protocols(), router, &stopping).await });
     Client { stream, served, game_path }
 }
 

@@ -36,6 +36,26 @@ async fn a_move_is_understood_however_it_is_written() {
 }
 
 #[tokio::test]
+async fn a_body_is_read_in_the_charset_that_it_declares() {
+    let server = Server::start(Backend::Memory).await;
+    let json = r#"{"players": ["Åsa"]}"#;
+    let cases: [(&str, &[u8]); 8] = [
+        ("application/json; charset=iso-8859-1", b"{\"players\": [\"\xC5sa\"]}"),
+        ("text/plain;Charset=\"Windows-1252\"", b"{\"players\": [\"\xC5sa\"]}"),
+        ("application/x-www-form-urlencoded; charset=ISO-8859-1", b"player1=%C5sa"),
+        ("application/x-www-form-urlencoded; charset=ISO-8859-1", b"player1=\xC5s%61"),
+        ("application/json; charset=utf-16le", &utf16(json, u16::to_le_bytes)[2..]),
+        ("application/json; charset=iso-8859-1", &utf16(json, u16::to_be_bytes)),
+        ("application/json; charset=us-ascii", json.as_bytes()),
+        ("application/json; charset=utf8mb4", json.as_bytes()),
+    ];
+    for (content_type, body) in cases {
+        let game = server.post("/games").header("content-type", content_type).body(body).await.expect(201);
+        assert_eq!(game["players"][0]["name"], "Åsa", "{content_type}");
+    }
+}
+
+#[tokio::test]
 async fn a_body_that_cannot_be_parsed_is_refused_with_its_line_and_column() {
     let server = Server::start(Backend::Memory).await;
     let cases: [(&[u8], &str, &str); 9] = [

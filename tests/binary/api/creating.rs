@@ -49,7 +49,13 @@ async fn a_bad_setup_names_its_field_and_creates_nothing(backend: Backend) {
         (json!({"access": "secret"}), "/access", "link, private, public"),
         (json!({"players": []}), "/players", "one or two"),
         (json!({"players": [{}, {}, {}]}), "/players", "one or two"),
-        (json!({"players": ["Adam"]}), "/players/0", "object"),
+        (json!({"players": [7]}), "/players/0", "a name, or an object"),
+        (json!({"players": ["Adam", " "]}), "/players/1", "empty"),
+        (json!({"players": ["Adam"], "computer": "easy"}), "/computer", "with players"),
+        (json!({"moves": [5, "middle"]}), "/moves/1", "a cell's number"),
+        (json!({"moves": [5, 5]}), "/moves/1", "taken"),
+        (json!({"winLength": 4}), "/winLength", "Did you mean win_length?"),
+        (json!({"zzz": 4}), "/zzz", "An example is {"),
         (json!({"players": [{"name": 7}]}), "/players/0/name", "text"),
         (named(" "), "/players/0/name", "empty"),
         (named(&"é".repeat(65)), "/players/0/name", "64"),
@@ -85,4 +91,61 @@ async fn any_game_can_be_copied(backend: Backend) {
         assert_eq!(copy[field], original[field]);
     }
     assert_eq!((&copy["version"], &copy["deadline"]), (&json!(1), &Value::Null));
+}
+
+#[tokio::test]
+async fn shorter_ways_make_the_same_game() {
+    let server = Server::start(Backend::Memory).await;
+    let players = json!([{"name": "Åsa"}, {"name": "Ali"}]);
+    let long = json!({"players": players, "size": 4, "moves": [{"cell": 5}, {"cell": 1}]});
+    let form = |body| server.post("/games").header("content-type", "application/x-www-form-urlencoded").body(body);
+    let expected = server.post("/games").json(long).await.expect(201);
+    for request in [
+        server.post("/games").json(json!({"players": ["Åsa", "Ali"], "size": 4, "moves": [5, 1]})),
+        server.post("/games?player1=%C3%85sa&player2=Ali&size=4&moves=5,1&_=123"),
+        server.post("/games?size=9&moves=5&moves=1").json(json!({"players": players, "size": 4, "moves": null})),
+        form("player1=Åsa&player2=Ali&size=4&moves=[5, 1]"),
+    ] {
+        let game = request.await.expect(201);
+        for field in ["players", "board", "moves"] {
+            assert_eq!(game[field], expected[field]);
+        }
+    }
+    let flat = form("symbol1=a&symbol2=b&computer=easy").await.expect(201);
+    assert_eq!(flat["players"][0]["symbol"], "a");
+    assert_eq!(flat["players"][1], json!({"number": 2, "name": "Computer", "symbol": "b", "computer": "easy"}));
+    assert_eq!(form("player1=Adam").await.expect(201)["status"], "waiting");
+}
+
+#[tokio::test]
+async fn the_query_counts_as_the_body_on_any_post() {
+    let server = Server::start(Backend::Memory).await;
+    let key = new_key();
+    let created = server.post("/games?access=private&size=15&player1=Adam").key(&key).await.expect(201);
+    assert_eq!((&created["access"], &created["rows"]), (&json!("private"), &json!(15)));
+    let same = json!({"access": "private", "size": 15, "player1": "Adam"});
+    assert_eq!(server.post("/games").json(same).key(&key).await.header("idempotent-replayed"), "true");
+    server.post("/games?size=4").key(&key).await.refused(422, "idempotency_key_reused");
+
+    let game = Game::new(&server, &created);
+    assert_eq!(game.post("/players?name=Ali").await.ok()["players"][1]["name"], "Ali");
+    assert_eq!(game.post_by(1, "/moves?row=2&col=3").await.ok()["board"][1][2], "X");
+    game.post_by(1, "/resign?player=2").await.refused(403, "forbidden");
+    for (query, name) in [("size=99", "size"), ("size=4&size=5", "size"), ("player1=%E9", "player1")] {
+        server.post(&format!("/games?{query}")).await.invalid(name);
+    }
+}
+
+#[tokio::test]
+async fn a_random_first_player_is_drawn_once() {
+    let server = Server::start(Backend::Memory).await;
+    let mut seen = std::collections::BTreeSet::new();
+    for key in (0..40).map(|_| new_key()) {
+        let create =
+            async || server.post("/games?first_player=Random").key(&key).await.expect(201)["first_player"].take();
+        let first = create().await;
+        assert_eq!(create().await, first);
+        seen.insert(first.as_u64().unwrap());
+    }
+    assert_eq!(Vec::from_iter(seen), [1, 2]);
 }

@@ -131,6 +131,26 @@ async fn a_client_may_hold_only_so_many_streams() {
 }
 
 #[tokio::test]
+async fn a_client_may_create_only_so_many_games() {
+    let server = Server::start_with(Backend::Memory, &["--client-games=2", "--trusted-proxies=127.0.0.1"]).await;
+    server.post("/games?size=1").await.invalid("size");
+    let game = server.create(json!({})).await;
+    game.post("/resign").await.ok();
+    let next = Game::new(&server, &json!({"id": game.post("/rematch").await.ok()["rematch_id"]}));
+    next.post("/resign").await.ok();
+    for refusal in [server.post("/games").await, next.post("/rematch").await] {
+        assert!(refusal.refused(429, "rate_limited").contains("2 new games an hour"));
+        assert!(refusal.header("retry-after").parse::<u32>().unwrap() > 1000);
+    }
+    server.post("/games").header("x-forwarded-for", "192.0.2.1").await.expect(201);
+
+    let unlimited = Server::start_with(Backend::Memory, &["--client-games=1", "--rate-limit=0"]).await;
+    for _ in 0..3 {
+        unlimited.post("/games").await.expect(201);
+    }
+}
+
+#[tokio::test]
 async fn connections_over_the_limit_are_told_busy() {
     let server = Server::start_with(Backend::Memory, &["--max-connections=3"]).await;
     let held = join_all((0..3).map(|_| Socket::open(&server, ""))).await;

@@ -9,7 +9,8 @@ pub struct Events {
 impl Events {
     pub fn new(response: reqwest::Response) -> Events {
         assert_eq!(response.status(), 200);
-        assert_eq!(response.headers()["content-type"], "text/event-stream");
+        assert_eq!(response.headers()["content-type"], "text/event-stream; charset=utf-8");
+        assert_eq!(response.headers()["cache-control"], "no-cache, no-transform");
         Events { response, unread: Vec::new() }
     }
 

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::http::header::{CONTENT_SECURITY_POLICY, REFERRER_POLICY};
-use axum::http::{HeaderValue, Uri};
+use axum::http::HeaderValue;
 use axum::response::{Redirect, Response};
 use axum::routing::get;
 
-use super::App;
-use super::reply::respond;
+use crate::api::app::App;
+use crate::api::reply::{confined, respond};
 use crate::web;
 
 const CLIENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
@@ -44,13 +43,12 @@ pub fn assets() -> Router<App> {
         router = router.route(&format!("/web/{name}"), get(async move || file(name, text.as_bytes(), CLIENT_POLICY)));
     }
     for name in SWAGGER_FILES {
-        router = router.route(&format!("/docs/{name}"), get(swagger_file));
+        router = router.route(&format!("/docs/{name}"), get(async move || swagger_file(name)));
     }
     router
 }
 
-async fn swagger_file(uri: Uri) -> Response {
-    let name = uri.path().trim_start_matches("/docs/");
+fn swagger_file(name: &str) -> Response {
     let found = utoipa_swagger_ui::serve(name, Arc::default()).ok().flatten();
     file(name, found.expect("Swagger UI has this file").bytes, DOCS_POLICY)
 }
@@ -63,11 +61,4 @@ fn file(name: &str, bytes: impl Into<axum::body::Body>, policy: &'static str) ->
         _ => "text/javascript; charset=utf-8",
     };
     confined(respond(HeaderValue::from_static(content_type), bytes), policy)
-}
-
-/// Adds a Content-Security-Policy, and keeps the URL, which may hold a game's id, from other sites.
-pub fn confined(mut response: Response, policy: &'static str) -> Response {
-    let headers = [(CONTENT_SECURITY_POLICY, policy), (REFERRER_POLICY, "no-referrer")];
-    response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
-    response
 }

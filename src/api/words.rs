@@ -3,7 +3,7 @@
 use utoipa::openapi::{Object, RefOr, Schema, Type};
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::api::Code;
+use super::code::Code;
 use crate::game::{self, Word};
 
 macro_rules! word_schemas {

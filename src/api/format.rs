@@ -1,5 +1,6 @@
 use axum::http::HeaderMap;
 use axum::http::header::ACCEPT;
+use mediatype::{MediaTypeList, ReadParams, names};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -13,8 +14,8 @@ impl Format {
         if headers.get_all(ACCEPT).iter().all(|line| line == "*/*" || line == "application/json") {
             return Format::Json;
         }
-        let text = quality(headers, ["text/plain", "text/*", "*/*"]);
-        if text > 0.0 && text > quality(headers, ["application/json", "application/*", "*/*"]) {
+        let text = quality(headers, [("text", "plain"), ("text", "*"), ("*", "*")]);
+        if text > 0.0 && text > quality(headers, [("application", "json"), ("application", "*"), ("*", "*")]) {
             Format::Text
         } else {
             Format::Json
@@ -22,15 +23,12 @@ impl Format {
     }
 }
 
-/// The weight given to the first of `names` that is listed: the most specific counts (RFC 9110, 12.5.1).
-fn quality(headers: &HeaderMap, names: [&str; 3]) -> f32 {
-    let ranges = headers.get_all(ACCEPT).iter().filter_map(|line| line.to_str().ok()).flat_map(|line| line.split(','));
-    let weighed = ranges.filter_map(|range| {
-        let mut parts = range.split(';').map(str::trim);
-        let name = parts.next()?;
-        let rank = names.iter().position(|known| known.eq_ignore_ascii_case(name))?;
-        let weight = parts.find_map(|part| part.strip_prefix(['q', 'Q'])?.strip_prefix('=')?.parse().ok());
-        Some((rank, weight.unwrap_or(1.0)))
+/// The weight given to the first of `types` that is listed: the most specific counts (RFC 9110, 12.5.1).
+fn quality(headers: &HeaderMap, types: [(&str, &str); 3]) -> f32 {
+    let ranges = headers.get_all(ACCEPT).iter().filter_map(|line| line.to_str().ok()).flat_map(MediaTypeList::new);
+    let weighed = ranges.flatten().filter_map(|range| {
+        let rank = types.iter().position(|&(kind, subtype)| range.ty == kind && range.subty == subtype)?;
+        Some((rank, range.get_param(names::Q).and_then(|weight| weight.as_str().parse().ok()).unwrap_or(1.0)))
     });
     weighed.min_by_key(|&(rank, _)| rank).map_or(0.0, |(_, weight)| weight)
 }

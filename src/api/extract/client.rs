@@ -1,0 +1,57 @@
+//! The client's address, and what it is allowed.
+
+use std::convert::Infallible;
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+
+use super::arrival::Arrival;
+use crate::api::app::App;
+use crate::api::limits::{ClientLimits, StreamSlot};
+use crate::api::openapi::Describe;
+use crate::api::problem::Problem;
+
+pub struct Client {
+    /// Behind trusted proxies, the one that they name. For IPv6, its /64.
+    pub address: IpAddr,
+    limits: Arc<ClientLimits>,
+}
+
+impl Client {
+    /// For a route that only sometimes waits. Keep the slot for as long as it does.
+    pub fn open_stream(&self) -> Result<StreamSlot, Problem> {
+        self.limits.open_stream(self.address)
+    }
+
+    /// Call it before anything that may make a game.
+    pub fn count_game(&self) -> Result<(), Problem> {
+        self.limits.count_game(self.address)
+    }
+
+    #[expect(dead_code, reason = "no route makes accounts yet")]
+    pub fn count_account(&self) -> Result<(), Problem> {
+        self.limits.count_account(self.address)
+    }
+}
+
+impl FromRequestParts<App> for Client {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Client, Infallible> {
+        Ok(Client { address: Arrival::of(parts).client, limits: app.limits.clone() })
+    }
+}
+
+impl Describe for Client {}
+
+impl FromRequestParts<App> for StreamSlot {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<StreamSlot, Problem> {
+        app.limits.open_stream(Arrival::of(parts).client)
+    }
+}
+
+impl Describe for StreamSlot {}

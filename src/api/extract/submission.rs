@@ -1,0 +1,54 @@
+use axum::extract::{FromRequest, FromRequestParts, MatchedPath, Request};
+use axum::http::Method;
+use axum::http::request::Parts;
+use serde_json::json;
+
+use super::arrival::Arrival;
+use super::headers::idempotency_key;
+use crate::api::app::App;
+use crate::api::code::Code;
+use crate::api::input::{self, Fields, Value};
+use crate::api::openapi::{Describe, Operation};
+use crate::api::problem::Problem;
+use crate::service::{Caller, Keyed};
+
+/// A request with a body, whose fields may also be in the query. It is a handler's last argument.
+pub struct Submission<F: Fields> {
+    pub body: F::Output,
+    pub caller: Caller,
+}
+
+impl<F: Fields<Output: Send>> FromRequest<App> for Submission<F> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, app: &App) -> Result<Self, Problem> {
+        let (mut parts, _) = request.into_parts();
+        let bytes = Arrival::of(&parts).body.as_ref().map_err(Problem::clone)?;
+        let mut value = input::decode_body(&parts.headers, bytes, F::SHAPE)?;
+        let added = value.fill_from(input::declared_in_query(parts.uri.query().unwrap_or_default(), F::SHAPE));
+        let body = input::read::<F>(&value, |name| added.iter().any(|added| added == name))?;
+        let keyed = keyed(&parts, &value)?;
+        Ok(Submission { body, caller: Caller { keyed, ..Caller::from_request_parts(&mut parts, app).await? } })
+    }
+}
+
+/// Stored hashes depend on what goes in here: the route's last word, and the canonical body.
+fn keyed(parts: &Parts, body: &Value) -> Result<Option<Keyed>, Problem> {
+    if parts.method != Method::POST {
+        return Ok(None);
+    }
+    Ok(idempotency_key(&parts.headers)?.map(|key| {
+        let route = parts.extensions.get::<MatchedPath>().and_then(|path| path.as_str().rsplit('/').next());
+        Keyed::new(key, route.unwrap_or_default(), &body.canonical())
+    }))
+}
+
+impl<F: Fields> Describe for Submission<F> {
+    fn describe(operation: &mut Operation) {
+        use Code::*;
+        let is_required = input::read::<F>(&Value::Object(Vec::new()), |_| false).is_err();
+        let schema = F::SHAPE.reference(operation.schemas);
+        operation.body = Some(json!({"content": {"application/json": {"schema": schema}}, "required": is_required}));
+        operation.errors.extend([MalformedRequest, RequestTimeout, BodyTooLarge, UnsupportedMediaType, InvalidField]);
+    }
+}

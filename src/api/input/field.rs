@@ -1,0 +1,189 @@
+//! Reads typed values out of a body. A reader that finds a fault notes it and gives `None`, so one
+//! answer can name everything that is wrong.
+
+use std::cell::RefCell;
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+
+use compact_str::CompactString;
+
+use super::shape::Shape;
+use super::value::Value;
+use crate::api::problem::{FieldError, quote};
+use crate::game::Word;
+
+const MAX_FAULTS: usize = 10;
+
+/// Of two names, by Jaro–Winkler, for one to be offered in place of the other.
+const LEAST_LIKENESS: f64 = 0.8;
+
+pub type Faults = RefCell<Vec<FieldError>>;
+
+/// A value, and where in the body it is.
+pub struct Field<'a> {
+    value: &'a Value,
+    pointer: CompactString,
+    faults: &'a Faults,
+}
+
+/// An object with no unknown or repeated names.
+pub struct Object<'a> {
+    entries: &'a [(CompactString, Value)],
+    field: Field<'a>,
+}
+
+impl<'a> Field<'a> {
+    pub(super) fn root(value: &'a Value, faults: &'a Faults) -> Field<'a> {
+        Field { value, pointer: CompactString::default(), faults }
+    }
+
+    /// `complaint` may be a phrase: it is made into a sentence. Only a field's first fault is kept.
+    pub fn reject<T>(&self, complaint: impl Display) -> Option<T> {
+        let mut faults = self.faults.borrow_mut();
+        if faults.len() < MAX_FAULTS && !faults.iter().any(|fault| fault.pointer == self.pointer) {
+            let mut detail = format!("{complaint}.");
+            detail[..1].make_ascii_uppercase();
+            faults.push(FieldError { pointer: self.pointer.to_string(), detail });
+        }
+        None
+    }
+
+    pub fn mistyped<T>(&self, wanted: impl Display) -> Option<T> {
+        match self.value {
+            Value::Text(text) => self.reject(format_args!("must be {wanted}, not the text \"{}\"", quote(text))),
+            value => self.reject(format_args!("must be {wanted}, not {}", value.kind())),
+        }
+    }
+
+    pub fn as_integer(&self) -> Option<i64> {
+        self.value.integer()
+    }
+
+    pub fn as_text(&self) -> Option<&'a str> {
+        if let Value::Text(text) = self.value { Some(text) } else { None }
+    }
+
+    pub fn is_object(&self) -> bool {
+        matches!(self.value, Value::Object(_))
+    }
+
+    /// Also takes what forms and shells send for a tick.
+    pub fn boolean(&self) -> Option<bool> {
+        let is_any = |text: &str, words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
+        match (self.value, self.as_integer()) {
+            (Value::Boolean(truth), _) => Some(*truth),
+            (_, Some(number @ (0 | 1))) => Some(number == 1),
+            (Value::Text(text), _) if is_any(text, ["true", "yes", "on"]) => Some(true),
+            (Value::Text(text), _) if is_any(text, ["false", "no", "off"]) => Some(false),
+            _ => self.mistyped("true or false"),
+        }
+    }
+
+    pub fn integer(&self) -> Option<i64> {
+        self.as_integer().or_else(|| self.mistyped("a whole number"))
+    }
+
+    pub fn integer_in(&self, range: RangeInclusive<i64>) -> Option<i64> {
+        let in_range = Some(self.integer()?).filter(|number| range.contains(number));
+        in_range.or_else(|| self.reject(format_args!("must be from {} to {}", range.start(), range.end())))
+    }
+
+    /// Text that `check` accepts.
+    pub fn text<T, E: Display>(&self, check: impl FnOnce(&str) -> Result<T, E>) -> Option<T> {
+        let text = self.as_text().or_else(|| self.mistyped("text in double quotes"))?;
+        check(text).map_or_else(|complaint| self.reject(complaint), Some)
+    }
+
+    pub fn word<W: Word>(&self) -> Option<W> {
+        let word = self.as_text().and_then(|text| W::from_word(text.trim()));
+        word.or_else(|| self.mistyped(format_args!("one of {}", W::words().collect::<Vec<_>>().join(", "))))
+    }
+
+    /// Reads every item, even after a bad one.
+    pub fn list<T>(&self, read_item: impl Fn(Field) -> Option<T>) -> Option<Vec<T>> {
+        let Value::List(items) = self.value else { return self.mistyped("a list in [ ]") };
+        let read = items.iter().enumerate().map(|(index, item)| read_item(self.child(&index.to_string(), item)));
+        read.collect::<Vec<_>>().into_iter().collect()
+    }
+
+    /// A list, or text with commas between its items.
+    pub fn comma_list<T>(&self, read_item: impl Fn(Field) -> Option<T>) -> Option<Vec<T>> {
+        let Some(text) = self.as_text() else { return self.list(read_item) };
+        let text = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
+        let items = Value::List(text.split(',').map(|item| Value::Text(item.trim().into())).collect());
+        Field { value: &items, pointer: self.pointer.clone(), faults: self.faults }.list(read_item)
+    }
+
+    pub fn object(self, shape: &Shape) -> Option<Object<'a>> {
+        let Value::Object(entries) = self.value else { return self.mistyped("an object in { }") };
+        let mut seen = Vec::with_capacity(4);
+        for (name, value) in entries {
+            match shape.find(name) {
+                Some(known) if !seen.contains(&known.name) => seen.push(known.name),
+                Some(_) => _ = self.child(name, value).reject::<()>("is given more than once"),
+                None => {
+                    let name = quote(name);
+                    let field = self.child(&name.replace('~', "~0").replace('/', "~1"), value);
+                    field.reject::<()>(Unknown { name: &name, shape });
+                }
+            }
+        }
+        let object = Object { entries, field: self };
+        object.require(shape);
+        Some(object)
+    }
+
+    fn child(&self, step: &str, value: &'a Value) -> Field<'a> {
+        let mut pointer = self.pointer.clone();
+        pointer.push('/');
+        pointer.push_str(step);
+        Field { value, pointer, faults: self.faults }
+    }
+}
+
+impl<'a> Object<'a> {
+    /// `None` if it is absent or null.
+    pub fn get(&self, name: &str) -> Option<Field<'a>> {
+        let (_, value) = self.entries.iter().find(|(given, value)| given == name && *value != Value::Null)?;
+        Some(self.field.child(name, value))
+    }
+
+    /// Whether it was given, rightly or not.
+    pub fn has(&self, name: &str) -> bool {
+        self.entries.iter().any(|(given, value)| given == name && *value != Value::Null)
+    }
+
+    fn require(&self, shape: &Shape) {
+        for field in shape.fields.iter().filter(|field| field.is_required && !self.has(field.name)) {
+            self.reject::<()>(field.name, "is missing");
+        }
+        shape.parts.iter().for_each(|part| self.require(part));
+    }
+
+    /// Notes a fault with a field, whether or not it is there.
+    pub fn reject<T>(&self, name: &str, complaint: impl Display) -> Option<T> {
+        self.field.child(name, &Value::Null).reject(complaint)
+    }
+}
+
+/// The complaint about an unknown name. It is worked out only if it is shown.
+struct Unknown<'a> {
+    name: &'a str,
+    shape: &'a Shape,
+}
+
+impl Display for Unknown<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = Vec::from_iter(self.shape.all().iter().map(|field| field.name));
+        let likeness = |known: &str| strsim::jaro_winkler(&self.name.to_lowercase(), known);
+        let nearest = names.iter().rev().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
+        write!(out, "is not a known field. ")?;
+        match (nearest, (self.shape.keywords)()["examples"].get(0)) {
+            (Some(nearest), _) if likeness(nearest) >= LEAST_LIKENESS => write!(out, "Did you mean {nearest}? ")?,
+            (_, Some(example)) => write!(out, "An example is {example}. ")?,
+            (None, None) => return write!(out, "None is taken here"),
+            _ => {}
+        }
+        write!(out, "The fields here are: {}", names.join(", "))
+    }
+}

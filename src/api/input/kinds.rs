@@ -1,0 +1,110 @@
+//! The kinds of field that are not peculiar to one route.
+
+use std::any::type_name;
+use std::marker::PhantomData;
+
+use serde_json::{Value as Json, json};
+use uuid::Uuid;
+
+use super::declare::Kind;
+use super::field::Field;
+use super::shape::Schemas;
+use crate::game::{Name, Symbol, Word};
+
+/// A field that must be given.
+#[allow(dead_code)]
+pub struct Required<K>(PhantomData<K>);
+
+/// A list that may also be written `a,b`, or by repeating its name in a form or a query.
+pub struct Commas<K>(PhantomData<K>);
+
+macro_rules! plain_kinds {
+    ($($kind:ty, $schema:tt, $read:expr;)*) => {$(
+        impl Kind for $kind {
+            type Output = $kind;
+
+            fn read(field: Field) -> Option<$kind> {
+                let read: fn(Field) -> Option<$kind> = $read;
+                read(field)
+            }
+
+            fn schema(_: &mut Schemas) -> Json {
+                json!($schema)
+            }
+        }
+    )*};
+}
+
+plain_kinds! {
+    i64, {"type": "integer", "format": "int32"}, |field| field.integer();
+    u8, {"type": "integer", "format": "int32", "minimum": 0}, |field| count(&field);
+    u32, {"type": "integer", "format": "int32", "minimum": 0}, |field| count(&field);
+    u64, {"type": "integer", "format": "int64", "minimum": 0}, |field| count(&field);
+    usize, {"type": "integer", "format": "int32", "minimum": 0}, |field| count(&field);
+    bool, {"type": "boolean"}, |field| field.boolean();
+    String, {"type": "string"}, |field| field.text(str::parse);
+    Name, {"type": "string", "minLength": 1, "maxLength": 64}, |field| field.text(Name::new);
+    Symbol, {"type": "string", "minLength": 1, "maxLength": 64}, |field| field.text(Symbol::new);
+    Uuid, {"type": "string", "format": "uuid"}, |field| {
+        field.text(|text| Uuid::try_parse(text.trim()).map_err(|_| "must be an id, which is a UUID"))
+    };
+}
+
+fn count<N: TryFrom<i64>>(field: &Field) -> Option<N> {
+    let number = field.integer()?;
+    number.try_into().ok().or_else(|| field.reject(if number < 0 { "must be 0 or more" } else { "is too large" }))
+}
+
+/// Its schema has the name of its type.
+impl<W: Word> Kind for W {
+    type Output = W;
+
+    fn read(field: Field) -> Option<W> {
+        field.word()
+    }
+
+    fn schema(schemas: &mut Schemas) -> Json {
+        let name = type_name::<W>().rsplit("::").next().unwrap_or_default();
+        schemas.entry(name).or_insert_with(|| json!({"type": "string", "enum": Vec::from_iter(W::words())}));
+        json!({"$ref": format!("#/components/schemas/{name}")})
+    }
+}
+
+impl<K: Kind> Kind for Vec<K> {
+    type Output = Vec<K::Output>;
+
+    fn read(field: Field) -> Option<Self::Output> {
+        field.list(K::read)
+    }
+
+    fn schema(schemas: &mut Schemas) -> Json {
+        json!({"type": "array", "items": K::schema(schemas)})
+    }
+}
+
+impl<K: Kind> Kind for Commas<K> {
+    type Output = Vec<K::Output>;
+    const MAY_REPEAT: bool = true;
+
+    fn read(field: Field) -> Option<Self::Output> {
+        field.comma_list(K::read)
+    }
+
+    fn schema(schemas: &mut Schemas) -> Json {
+        Vec::<K>::schema(schemas)
+    }
+}
+
+impl<K: Kind> Kind for Required<K> {
+    type Output = K::Output;
+    const IS_REQUIRED: bool = true;
+    const MAY_REPEAT: bool = K::MAY_REPEAT;
+
+    fn read(field: Field) -> Option<K::Output> {
+        K::read(field)
+    }
+
+    fn schema(schemas: &mut Schemas) -> Json {
+        K::schema(schemas)
+    }
+}
