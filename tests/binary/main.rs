@@ -33,6 +33,7 @@ macro_rules! on_store {
 mod api;
 mod documents;
 mod operations;
+mod release;
 mod storage;
 mod support;
 mod terminal;
