@@ -8,6 +8,7 @@ use tokio_postgres::Row;
 use super::connection::Params;
 use super::deadline::Deadline;
 use super::durability::Durability;
+use super::error::is_broken;
 use super::lanes::{Lane, Lanes};
 use super::pool::{Lease, Pool};
 use super::session::{Tenure, UNHURRIED};
@@ -38,12 +39,12 @@ impl Access {
         let deadline = Deadline::start();
         if self.tenure == Tenure::Transaction {
             let lease = self.start_transaction(BEGIN, deadline, false).await?;
-            let rows = deadline.bound(lease.query(sql, params)).await.map(|outcome| outcome.rows);
-            return end(lease, deadline, rows).await;
+            let rows = lease.bound(lease.query(sql, params)).await.map(|outcome| outcome.rows);
+            return end(lease, rows).await;
         }
         let mut lease = self.lease(deadline, false).await?;
         lease.may_be_abandoned = true;
-        let outcome = deadline.bound(lease.query(sql, params)).await;
+        let outcome = lease.bound(lease.query(sql, params)).await;
         Ok(lease.finish(outcome)?.rows)
     }
 
@@ -60,7 +61,7 @@ impl Access {
         let _turn = self.writing.lock().await;
         let deadline = Deadline::start();
         let lease = self.lease(deadline, !self.durability.may_commit()).await?;
-        let outcome = self.durability.watch(deadline.bound(lease.query(sql, params))).await;
+        let outcome = self.durability.watch(lease.bound(lease.query(sql, params))).await;
         Ok(lease.finish(outcome)?.rows)
     }
 
@@ -69,15 +70,17 @@ impl Access {
         let turn = self.writing.lock().await;
         let deadline = Deadline::start();
         let lease = self.start_transaction(BEGIN, deadline, !self.durability.may_commit()).await?;
-        Ok(Transaction::new(lease, deadline, &self.durability, turn))
+        Ok(Transaction::new(lease, &self.durability, turn))
     }
 
     /// A transaction over whole tables: it sees one snapshot, and has no time limit.
     pub async fn begin_bulk(&self) -> Result<Transaction<'_>, DbError> {
         let turn = self.writing.lock().await;
-        let lease = self.start_transaction(BEGIN_SNAPSHOT, Deadline::start(), !self.durability.may_commit()).await?;
-        Deadline::start().bound(lease.script(UNHURRIED)).await?;
-        Ok(Transaction::new(lease, Deadline::NEVER, &self.durability, turn))
+        let mut lease =
+            self.start_transaction(BEGIN_SNAPSHOT, Deadline::start(), !self.durability.may_commit()).await?;
+        lease.bound(lease.script(UNHURRIED)).await?;
+        lease.deadline = Deadline::NEVER;
+        Ok(Transaction::new(lease, &self.durability, turn))
     }
 
     /// Returns once all that any earlier read could have seen is on the synchronous standby, if there is one.
@@ -92,22 +95,21 @@ impl Access {
 
     /// A number that owes nothing to what is stored.
     pub(super) async fn number(&self, sql: &str) -> Result<i64, DbError> {
-        let deadline = Deadline::start();
-        let lease = deadline.bound(self.pool.lease()).await?;
-        let number = deadline.bound(lease.number(sql)).await;
+        let lease = self.pool.lease(Deadline::start()).await?;
+        let number = lease.bound(lease.number(sql)).await;
         lease.finish(number)
     }
 
     async fn lease(&self, deadline: Deadline, needs_barrier: bool) -> Result<Lease<'_>, DbError> {
-        let lease = deadline.bound(self.pool.lease()).await?;
+        let lease = self.pool.lease(deadline).await?;
         if needs_barrier || self.tenure == Tenure::Session && !self.durability.trusts(lease.run()) {
-            return self.pass_barrier(lease, deadline).await;
+            return self.pass_barrier(lease).await;
         }
         Ok(lease)
     }
 
-    async fn pass_barrier<'a>(&self, lease: Lease<'a>, deadline: Deadline) -> Result<Lease<'a>, DbError> {
-        match deadline.bound(self.durability.pass_barrier(&lease)).await {
+    async fn pass_barrier<'a>(&self, lease: Lease<'a>) -> Result<Lease<'a>, DbError> {
+        match lease.bound(self.durability.pass_barrier(&lease)).await {
             Ok(()) => Ok(lease),
             Err(error) => lease.finish(Err(error.while_confirming())),
         }
@@ -121,23 +123,23 @@ impl Access {
     ) -> Result<Lease<'_>, DbError> {
         let mut lease = self.lease(deadline, needs_barrier).await?;
         if self.tenure == Tenure::Session {
-            deadline.bound(lease.script(begin)).await?;
+            lease.bound(lease.script(begin)).await?;
             return Ok(lease);
         }
         // The pooler may have changed servers since the last transaction.
         let begin = format!("{begin}; {}", self.tenure.settings());
-        while !self.durability.trusts(&deadline.bound(server::identify(&lease, &begin)).await?.run) {
-            deadline.bound(lease.script("ROLLBACK")).await?;
-            lease = self.pass_barrier(lease, deadline).await?;
+        while !self.durability.trusts(&lease.bound(server::identify(&lease, &begin)).await?.run) {
+            lease.bound(lease.script("ROLLBACK")).await?;
+            lease = self.pass_barrier(lease).await?;
         }
         Ok(lease)
     }
 }
 
 /// Ends a transaction that changed no table. A `COMMIT` after a refusal rolls back.
-async fn end<T>(lease: Lease<'_>, deadline: Deadline, result: Result<T, DbError>) -> Result<T, DbError> {
-    if result.as_ref().map_or_else(DbError::is_refusal, |_| true) {
-        deadline.bound(lease.script("COMMIT")).await?;
+async fn end<T>(lease: Lease<'_>, result: Result<T, DbError>) -> Result<T, DbError> {
+    if !is_broken(&result) {
+        lease.bound(lease.script("COMMIT")).await?;
     }
     lease.finish(result)
 }

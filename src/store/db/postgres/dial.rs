@@ -86,16 +86,22 @@ impl Dialer {
         config.host(&host.name).port(host.port).ssl_negotiation(security.negotiation).ssl_mode(first);
         address.map(|address| config.hostaddr(address));
         match (Connection::open(&config, tls.clone(), heard.cloned()).await, second) {
-            // The handshake failed, or pg_hba.conf wants it the other way.
-            (Err(error), Some(second))
-                if error.code().is_none_or(|code| *code == SqlState::INVALID_AUTHORIZATION_SPECIFICATION) =>
-            {
+            (Err(error), Some(second)) if calls_for(second, &error) => {
                 let again = Connection::open(config.ssl_mode(second), tls, heard.cloned()).await;
                 again.map_err(|later| if later.code() == Some(&SqlState::INVALID_PASSWORD) { later } else { error })
             }
             (opened, _) => opened,
         }
     }
+}
+
+/// Whether the server wants the other kind of connection. Unlike libpq, a failed handshake does not count: we know
+/// fewer algorithms, and so would send plain text where psql would not.
+fn calls_for(other: Encryption, error: &DbError) -> bool {
+    error.code().is_some_and(|code| match other {
+        Encryption::Disable => *code == SqlState::INVALID_AUTHORIZATION_SPECIFICATION,
+        _ => *code != SqlState::INVALID_PASSWORD,
+    })
 }
 
 async fn look_up(host: &Host) -> Result<Vec<Option<IpAddr>>, DbError> {

@@ -60,10 +60,17 @@ impl DbError {
     }
 }
 
+/// Whether the connection that gave this result is of no more use.
+pub fn is_broken<T>(result: &Result<T, DbError>) -> bool {
+    result.as_ref().is_err_and(|error| !error.is_refusal())
+}
+
 impl From<tokio_postgres::Error> for DbError {
     fn from(error: tokio_postgres::Error) -> DbError {
         let Some(reported) = error.as_db_error() else {
-            return DbError::new(error.source().map_or(error.to_string(), |cause| format!("{error}: {cause}")));
+            let message = error.source().map_or(error.to_string(), |cause| format!("{error}: {cause}"));
+            // So rustls introduces our own reasons for refusing a certificate.
+            return DbError::new(message.replace("unexpected error: ", ""));
         };
         // A server that has become read-only may have handed over to another host.
         let is_refusal = reported.parsed_severity() == Some(Severity::Error)

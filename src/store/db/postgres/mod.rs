@@ -94,7 +94,7 @@ impl Postgres {
         if listens {
             background.spawn(notifications::listen(dialer, hear));
         } else {
-            tracing::info!("without a session to listen on, other replicas' changes reach streams a little later");
+            tracing::debug!("without a session to listen on, other replicas' changes reach streams a little later");
         }
         Ok(Postgres { access, pool, clock, announcements, heard: heard.into(), background: background.into() })
     }

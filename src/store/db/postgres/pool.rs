@@ -10,7 +10,9 @@ use tokio::sync::{Notify, watch};
 
 use super::DbError;
 use super::connection::Connection;
+use super::deadline::Deadline;
 use super::dial::Dialer;
+use super::error::is_broken;
 use super::server::Run;
 use super::session::Tenure;
 
@@ -39,6 +41,7 @@ struct Member {
 pub struct Lease<'a> {
     pool: &'a Pool,
     member: Option<Object<Member>>,
+    pub deadline: Deadline,
     /// Set this while doing only what is harmless to leave running, and the connection outlives a caller who goes.
     pub may_be_abandoned: bool,
 }
@@ -74,17 +77,24 @@ impl Pool {
         }
     }
 
-    pub async fn lease(&self) -> Result<Lease<'_>, DbError> {
+    pub async fn lease(&self, deadline: Deadline) -> Result<Lease<'_>, DbError> {
         loop {
             let member = match self.members.try_get() {
                 Ok(member) => member,
-                Err(_) => self.wait_for_member().await?,
+                Err(_) => deadline.bound(self.wait_for_member()).await?,
             };
             let (idle, was_abandoned) = (member.last_used.elapsed(), member.was_abandoned);
-            let lease = Lease { pool: self, member: Some(member), may_be_abandoned: false };
-            let is_trusted = idle < TRUSTED_FOR && !was_abandoned;
-            if !lease.is_closed() && (is_trusted || idle < KEPT_FOR && lease.script("").await.is_ok()) {
+            let lease = Lease { pool: self, member: Some(member), deadline, may_be_abandoned: false };
+            if lease.is_closed() || idle > KEPT_FOR {
+                continue;
+            }
+            if idle < TRUSTED_FOR && !was_abandoned {
                 return Ok(lease);
+            }
+            match lease.bound(lease.script("")).await {
+                Ok(_) => return Ok(lease),
+                Err(error) if error.is_silence() => return Err(error),
+                Err(_) => {}
             }
         }
     }
@@ -120,13 +130,20 @@ impl Lease<'_> {
         &self.member().run
     }
 
+    /// Does something on the connection, before the deadline.
+    pub async fn bound<T>(&self, work: impl Future<Output = Result<T, DbError>>) -> Result<T, DbError> {
+        let result = self.deadline.bound(work).await;
+        if is_broken(&result) {
+            // What broke one connection has most likely broken the others.
+            self.pool.take_idle();
+        }
+        result
+    }
+
     /// Gives the connection back if `result` shows it to be good. It must not be in a transaction.
     pub fn finish<T>(mut self, result: Result<T, DbError>) -> Result<T, DbError> {
         self.may_be_abandoned = false;
-        if result.as_ref().is_err_and(|error| !error.is_refusal()) {
-            // What broke one connection has most likely broken the others.
-            self.pool.take_idle();
-        } else if let Some(mut member) = self.member.take() {
+        if let Some(mut member) = self.member.take_if(|_| !is_broken(&result)) {
             (member.last_used, member.was_abandoned) = (Instant::now(), false);
         }
         result

@@ -5,45 +5,38 @@ use tokio_postgres::Row;
 
 use super::DbError;
 use super::connection::Params;
-use super::deadline::Deadline;
 use super::durability::Durability;
 use super::pool::Lease;
 
 /// Dropping it rolls it back, at the cost of its connection.
 pub struct Transaction<'a> {
     lease: Lease<'a>,
-    deadline: Deadline,
     durability: &'a Durability,
     _turn: MutexGuard<'a, ()>,
 }
 
 impl<'a> Transaction<'a> {
-    pub(super) fn new(
-        lease: Lease<'a>,
-        deadline: Deadline,
-        durability: &'a Durability,
-        turn: MutexGuard<'a, ()>,
-    ) -> Transaction<'a> {
-        Transaction { lease, deadline, durability, _turn: turn }
+    pub(super) fn new(lease: Lease<'a>, durability: &'a Durability, turn: MutexGuard<'a, ()>) -> Transaction<'a> {
+        Transaction { lease, durability, _turn: turn }
     }
 
     pub async fn query(&self, sql: &str, params: Params<'_>) -> Result<Vec<Row>, DbError> {
-        Ok(self.deadline.bound(self.lease.query(sql, params)).await?.rows)
+        Ok(self.lease.bound(self.lease.query(sql, params)).await?.rows)
     }
 
     /// Returns how many rows it changed.
     pub async fn execute(&self, sql: &str, params: Params<'_>) -> Result<u64, DbError> {
-        Ok(self.deadline.bound(self.lease.query(sql, params)).await?.affected)
+        Ok(self.lease.bound(self.lease.query(sql, params)).await?.affected)
     }
 
     /// Any number of statements without parameters.
     pub async fn script(&self, sql: &str) -> Result<(), DbError> {
-        self.deadline.bound(self.lease.script(sql)).await.map(drop)
+        self.lease.bound(self.lease.script(sql)).await.map(drop)
     }
 
     /// Runs them in order, in one round trip. The error is the first.
     pub async fn pipeline(&self, statements: &[(&str, Params<'_>)]) -> Result<Vec<Vec<Row>>, DbError> {
-        let outcomes = self.deadline.bound(self.lease.pipeline(statements)).await?;
+        let outcomes = self.lease.bound(self.lease.pipeline(statements)).await?;
         Ok(outcomes.into_iter().map(|outcome| outcome.rows).collect())
     }
 

@@ -4,6 +4,8 @@ mod host;
 mod parameters;
 mod passfile;
 mod security;
+#[cfg(test)]
+mod tests;
 mod url;
 
 pub use host::Host;
