@@ -44,7 +44,11 @@ pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
     let result = runtime.block_on(async {
         let (stopping, metrics) = (cancelled_by_signals()?, Arc::new(Metrics::new()));
         let listener = accept::bind(&settings.endpoint)?;
-        let needs = Needs { memory_games: settings.memory_games, retention: settings.retention.0.is_some() };
+        let needs = Needs {
+            memory_games: settings.memory_games,
+            retention: settings.retention.0.is_some(),
+            connections: Some(settings.database_connections),
+        };
         let opening = location.open(needs, metrics.clone());
         let Some(store) = stopping.run_until_cancelled(opening).await.transpose()? else { return Ok(()) };
         let url = format!("http://{}", listener.local_addr()?);

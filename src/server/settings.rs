@@ -42,6 +42,11 @@ pub struct Settings {
     #[command(flatten)]
     pub database: Database,
 
+    /// The most connections that this process holds to PostgreSQL
+    #[arg(long, env = "NOUGHTS_DATABASE_CONNECTIONS", value_name = "NOUGHTS_DATABASE_CONNECTIONS")]
+    #[arg(default_value_t = 12, value_parser = RangedU64ValueParser::<usize>::new().range(1..=1000))]
+    pub database_connections: usize,
+
     /// Games held in memory. With a database the rest load on demand; without one, no more are created
     #[arg(long, env = "NOUGHTS_MEMORY_GAMES", value_name = "NOUGHTS_MEMORY_GAMES", default_value_t = 1_000_000)]
     #[arg(value_parser = at_least_one())]

@@ -22,6 +22,8 @@ pub struct Needs {
     pub memory_games: usize,
     /// Whether to index games by their last change. That index costs every move, so it is in no migration.
     pub retention: bool,
+    /// The most connections to hold to PostgreSQL, if not the default.
+    pub connections: Option<usize>,
 }
 
 impl Location {
@@ -48,7 +50,7 @@ impl Location {
         Ok(match self {
             Location::Memory => Box::new(MemoryStore::new(needs.memory_games, metrics.games_in_memory.clone())),
             Location::Sqlite(path) => Box::new(SqliteStore::open(path, needs.retention, metrics)?),
-            Location::Postgres(address) => Box::new(PostgresStore::open(address, needs.retention, metrics).await?),
+            Location::Postgres(address) => Box::new(PostgresStore::open(address, needs, metrics).await?),
         })
     }
 

@@ -12,7 +12,8 @@ use self::writer::Writer;
 use super::db::postgres::{Address, DbError, Index, Lane, OpenFailure, Options, Params, Postgres};
 use super::queue::CommitQueue;
 use super::{
-    Change, Cursor, KeyHash, Listing, OpenError, Page, Record, Residence, Saved, Store, StoreError, Write, document,
+    Change, Cursor, KeyHash, Listing, Needs, OpenError, Page, Record, Residence, Saved, Store, StoreError, Write,
+    document,
 };
 use crate::game::Moment;
 use crate::metrics::Metrics;
@@ -47,13 +48,12 @@ pub struct PostgresStore {
 }
 
 impl PostgresStore {
-    pub async fn open(
-        address: &Address,
-        indexes_ages: bool,
-        metrics: Arc<Metrics>,
-    ) -> Result<PostgresStore, OpenError> {
-        let options =
-            Options { pool_size: None, migrations: MIGRATIONS, optional_index: indexes_ages.then_some(BY_AGE) };
+    pub async fn open(address: &Address, needs: Needs, metrics: Arc<Metrics>) -> Result<PostgresStore, OpenError> {
+        let options = Options {
+            pool_size: needs.connections,
+            migrations: MIGRATIONS,
+            optional_index: needs.retention.then_some(BY_AGE),
+        };
         let database = Arc::new(Postgres::open(address, options).await.map_err(|failure| match failure {
             OpenFailure::Unusable(cause) => OpenError(cause),
             OpenFailure::NewerSchema(found) => OpenError::newer_schema(address, found, MIGRATIONS.len()),
