@@ -1,12 +1,23 @@
 mod durability;
 mod fixture;
 mod keeping;
+mod postgres_access;
 mod postgres_faults;
+mod postgres_poolers;
 mod postgres_replicas;
+mod postgres_standby;
+mod postgres_tls;
 mod sqlite_faults;
 mod sqlite_file;
 
 use crate::support::*;
+
+/// What scripts/postgres sets.
+const PASSWORD: &str = "throwaway-password";
+
+async fn refusal_to_start(url: &str) -> String {
+    finish(&mut noughts(&["--port=0", "--database-url", url]), "").await.complaint().into()
+}
 
 /// Checks that the server reports its database as down, and is itself still alive.
 async fn expect_outage(server: &Server, game: &Game, key: &str) {

@@ -1,11 +1,5 @@
-use super::{expect_outage, expect_recovery};
+use super::{PASSWORD, expect_outage, expect_recovery, refusal_to_start};
 use crate::support::*;
-
-const PASSWORD: &str = "throwaway-password";
-
-async fn refusal_to_start(url: &str) -> String {
-    finish(&mut noughts(&["--port=0", "--database-url", url]), "").await.complaint().into()
-}
 
 /// Cuts two replicas off from their database, and sees play go on between them afterwards.
 async fn play_through(database: &Database, cut: impl Fn(), mend: impl Fn()) {
@@ -64,16 +58,6 @@ async fn connections_that_the_database_closed_for_idleness_fail_no_request() {
         sleep(Duration::from_secs(pause)).await;
         join_all((0..20).map(|_| game.read())).await;
     }
-}
-
-#[tokio::test]
-#[ignore = "needs PostgreSQL: see scripts/with-postgres"]
-async fn tls_can_be_required_and_verified() {
-    let cluster = Cluster::new();
-    let verified = format!("{}?sslmode=verify-full", cluster.start());
-    assert!(refusal_to_start(&verified).await.contains("certificate"));
-    let database = Database::at(&format!("{verified}&sslrootcert={}/certificate.pem", cluster.0.path().display()));
-    Server::on(&database, &[]).await.create(json!({})).await;
 }
 
 #[tokio::test]

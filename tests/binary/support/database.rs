@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
@@ -42,6 +42,11 @@ impl Database {
         self.folder.path().join("games.db")
     }
 
+    /// The host and port in a PostgreSQL URL.
+    pub fn server(&self) -> &str {
+        self.url.split(['@', '/']).nth(3).unwrap()
+    }
+
     pub async fn postgres(&self) -> tokio_postgres::Client {
         let (client, connection) = tokio_postgres::connect(&self.url, tokio_postgres::NoTls).await.unwrap();
         tokio::spawn(connection);
@@ -58,6 +63,11 @@ impl Database {
         } else {
             self.postgres().await.batch_execute(sql).await.unwrap();
         }
+    }
+
+    /// The number that a query of PostgreSQL gives.
+    pub async fn count(&self, sql: &str) -> i64 {
+        self.postgres().await.query_one_scalar(sql, &[]).await.unwrap()
     }
 
     pub async fn documents(&self) -> Vec<String> {
@@ -79,18 +89,44 @@ impl Cluster {
         Cluster(tempfile::tempdir().unwrap())
     }
 
+    pub fn folder(&self) -> &Path {
+        self.0.path()
+    }
+
     /// Returns its URL.
     pub fn start(&self) -> String {
-        self.script("start").expect("PostgreSQL starts").trim().into()
+        self.script("start", None).expect("PostgreSQL starts").trim().into()
     }
 
     pub fn crash(&self) {
-        self.script("stop").expect("PostgreSQL stops");
+        self.script("stop", None).expect("PostgreSQL stops");
     }
 
-    fn script(&self, action: &str) -> Result<String, String> {
+    pub fn restart(&self) -> String {
+        self.crash();
+        self.start()
+    }
+
+    /// Starts afresh as a standby of `primary`, and returns its URL.
+    pub fn follow(&self, primary: &Cluster) -> String {
+        self.crash();
+        self.script("follow", Some(primary.folder())).expect("the primary is copied");
+        self.start()
+    }
+
+    pub fn promote(&self) {
+        self.script("promote", None).expect("the standby is promoted");
+    }
+
+    /// Takes effect at the next start.
+    pub fn configure(&self, setting: &str) {
+        let file = self.folder().join("data/postgresql.conf");
+        std::fs::write(&file, std::fs::read_to_string(&file).unwrap() + setting + "\n").unwrap();
+    }
+
+    fn script(&self, action: &str, other: Option<&Path>) -> Result<String, String> {
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/postgres");
-        let output = Command::new(script).arg(action).arg(self.0.path()).output().unwrap();
+        let output = Command::new(script).arg(action).arg(self.folder()).args(other).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
     }
@@ -98,6 +134,6 @@ impl Cluster {
 
 impl Drop for Cluster {
     fn drop(&mut self) {
-        _ = self.script("stop");
+        _ = self.script("stop", None);
     }
 }

@@ -1,40 +1,128 @@
-use tokio::io::copy_bidirectional;
+use std::ops::Deref;
+use std::time::Duration;
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::tcp::{ReadHalf, WriteHalf};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 
 use super::Database;
 
-/// A loopback proxy before PostgreSQL that can go silent, as a lost network would.
+/// A loopback proxy that can cut, delay and swallow, as a network would.
+pub struct Link {
+    pub address: String,
+    state: watch::Sender<State>,
+}
+
+/// A [`Link`] before PostgreSQL.
 pub struct Proxy {
     pub database: Database,
-    silent: watch::Sender<bool>,
+    link: Link,
+}
+
+#[derive(Clone, Default)]
+struct State {
+    target: String,
+    delay: Duration,
+    swallows_requests: bool,
+    swallows_replies: bool,
+    /// Connections made before the last cut end, and those made before the last silence are dead.
+    cuts: u64,
+    silences: u64,
+}
+
+impl Link {
+    pub async fn to(target: &str) -> Link {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let address = listener.local_addr().unwrap().to_string();
+        let (state, watched) = watch::channel(State { target: target.into(), ..State::default() });
+        tokio::spawn(async move {
+            while let Ok((client, _)) = listener.accept().await {
+                tokio::spawn(relay(client, watched.clone()));
+            }
+        });
+        Link { address, state }
+    }
+
+    /// For new connections.
+    pub fn point_at(&self, target: &str) {
+        self.state.send_modify(|state| state.target = target.into());
+    }
+
+    pub fn cut(&self) {
+        self.state.send_modify(|state| state.cuts += 1);
+    }
+
+    pub fn set_delay(&self, delay: Duration) {
+        self.state.send_modify(|state| state.delay = delay);
+    }
+
+    /// A connection that has met silence stays open and dead for good, which is the harder case.
+    pub fn set_silent(&self, silent: bool) {
+        self.state.send_modify(|state| {
+            (state.swallows_requests, state.swallows_replies) = (silent, silent);
+            state.silences += u64::from(silent);
+        });
+    }
+
+    /// Requests still arrive. A connection that has lost a reply gets no more.
+    pub fn set_swallowing_replies(&self, swallows: bool) {
+        self.state.send_modify(|state| state.swallows_replies = swallows);
+    }
 }
 
 impl Proxy {
     pub async fn before(database: &Database) -> Proxy {
-        let target = database.url.split(['@', '/']).nth(3).unwrap().to_owned();
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let url = database.url.replace(&target, &listener.local_addr().unwrap().to_string());
-        let (silent, is_silent) = watch::channel(false);
-        tokio::spawn(async move {
-            while let Ok((client, _)) = listener.accept().await {
-                tokio::spawn(relay(client, TcpStream::connect(&target).await.unwrap(), is_silent.clone()));
-            }
-        });
-        Proxy { database: Database { url, ..database.clone() }, silent }
-    }
-
-    pub fn set_silent(&self, silent: bool) {
-        self.silent.send_replace(silent);
+        let link = Link::to(database.server()).await;
+        let url = database.url.replace(database.server(), &link.address);
+        Proxy { database: Database { url, ..database.clone() }, link }
     }
 }
 
-/// A connection that has met silence stays open and dead for good, which is the harder case.
-async fn relay(mut client: TcpStream, mut server: TcpStream, mut is_silent: watch::Receiver<bool>) {
-    tokio::select! {
-        biased;
-        _ = is_silent.wait_for(|silent| *silent) => {}
-        _ = copy_bidirectional(&mut client, &mut server) => return,
+impl Deref for Proxy {
+    type Target = Link;
+
+    fn deref(&self) -> &Link {
+        &self.link
     }
-    std::future::pending().await
+}
+
+async fn relay(mut client: TcpStream, state: watch::Receiver<State>) {
+    let (first, mut changes) = (state.borrow().clone(), state.clone());
+    let Ok(mut server) = TcpStream::connect(&first.target).await else { return };
+    _ = (client.set_nodelay(true), server.set_nodelay(true));
+    let ((requests, to_client), (replies, to_server)) = (client.split(), server.split());
+    let is_dead = |now: &State| first.swallows_requests || now.silences > first.silences;
+    let reply = async {
+        if carry(replies, to_client, &state, |now| is_dead(now) || now.swallows_replies).await {
+            // Not even the server's goodbye gets through.
+            std::future::pending::<()>().await;
+        }
+    };
+    tokio::select! {
+        _ = carry(requests, to_server, &state, is_dead) => {}
+        () = reply => {}
+        _ = changes.wait_for(|now| now.cuts > first.cuts) => {}
+    }
+}
+
+/// Copies until the sender closes, and says whether by then it was being swallowed.
+async fn carry(
+    mut from: ReadHalf<'_>,
+    mut to: WriteHalf<'_>,
+    state: &watch::Receiver<State>,
+    swallows: impl Fn(&State) -> bool,
+) -> bool {
+    let (mut buffer, mut is_swallowed) = (vec![0; 16_384], false);
+    loop {
+        let length = from.read(&mut buffer).await.unwrap_or(0);
+        is_swallowed |= swallows(&state.borrow());
+        let delay = state.borrow().delay;
+        if !delay.is_zero() {
+            tokio::time::sleep(delay).await;
+        }
+        if length == 0 || !is_swallowed && to.write_all(&buffer[..length]).await.is_err() {
+            return is_swallowed;
+        }
+    }
 }
