@@ -32,6 +32,7 @@ macro_rules! on_store {
 
 mod api;
 mod documents;
+mod faults;
 mod operations;
 mod release;
 mod storage;

@@ -12,7 +12,7 @@ pub use database::{Backend, Cluster, Database};
 pub use events::Events;
 pub use game::Game;
 pub use play::Crowd;
-pub use proxy::Proxy;
+pub use proxy::{Link, Proxy};
 pub use server::{Server, finish, noughts};
 pub use socket::Socket;
 

@@ -1,0 +1,82 @@
+use super::*;
+use crate::faults::history::{Cell, Change, Script, Sighting, State};
+
+const CENTRE: Cell = (2, 2);
+
+fn game(version: u64, moves: &[Cell]) -> Value {
+    let moves = Vec::from_iter(moves.iter().map(|(row, column)| json!({"row": row, "column": column})));
+    json!({"version": version, "moves": moves, "players": [{"name": "Ann"}]})
+}
+
+fn seen([asked, answered]: [u64; 2], stream: Option<u64>, state: State) -> Sighting {
+    let [asked, answered] = [asked, answered].map(Duration::from_secs);
+    Sighting { game: "g".into(), asked, answered, stream, state }
+}
+
+/// What is found in a game of one move, once `spoil` has been at it.
+fn found(spoil: impl FnOnce(&mut History, &mut Remains)) -> Vec<Wrong> {
+    let (mut history, mut remains) = (History::default(), Remains::default());
+    history.scripts.insert("g".into(), Script { name: "Ann".into(), changes: vec![Change::Move(CENTRE)] });
+    history.sightings.push(seen([0, 1], None, State::of(&game(1, &[]))));
+    history.sightings.push(seen([4, 5], None, State::of(&game(2, &[CENTRE]))));
+    remains.games.insert("g".into(), game(2, &[CENTRE]));
+    spoil(&mut history, &mut remains);
+    check(&history, &remains).iter().map(|finding| finding.wrong).collect()
+}
+
+fn found_after(sightings: &[Sighting]) -> Vec<Wrong> {
+    found(|history, _| history.sightings.extend_from_slice(sightings))
+}
+
+fn found_storing(id: &str, game: Value) -> Vec<Wrong> {
+    found(|_, remains| _ = remains.games.insert(id.into(), game))
+}
+
+#[test]
+fn a_true_history_passes_though_a_slow_answer_is_old() {
+    assert_eq!(found_after(&[]), []);
+    assert_eq!(found_after(&[seen([3, 9], None, State::of(&game(1, &[])))]), []);
+    assert_eq!(found_after(&[seen([6, 7], None, State { version: 2, is_over: false, moves: None })]), []);
+}
+
+#[test]
+fn a_lost_change_or_game_is_found() {
+    assert_eq!(found_storing("g", game(1, &[])), [Wrong::Lost]);
+    assert_eq!(found_storing("g", game(2, &[(1, 1)])), [Wrong::Lost]);
+    assert_eq!(found(|_, remains| remains.games.clear()), [Wrong::Lost]);
+    let only_seen = Sighting { game: "other".into(), ..seen([0, 1], None, State::of(&game(1, &[]))) };
+    assert_eq!(found_after(&[only_seen]), [Wrong::Lost]);
+}
+
+#[test]
+fn a_doubled_change_or_game_is_found() {
+    assert_eq!(found_storing("g", game(3, &[CENTRE, (1, 1)])), [Wrong::Doubled]);
+    assert_eq!(found_storing("twin", game(1, &[])), [Wrong::Doubled]);
+}
+
+#[test]
+fn a_version_that_goes_back_is_found() {
+    let (old, new) = (State::of(&game(1, &[])), State::of(&game(2, &[CENTRE])));
+    assert_eq!(found_after(&[seen([6, 7], None, old.clone())]), [Wrong::WentBack]);
+    assert_eq!(found_after(&[seen([2, 3], None, State::default())]), [Wrong::WentBack]);
+    let events = |streams: [u64; 2]| {
+        found_after(&[seen([2, 6], Some(streams[0]), new.clone()), seen([2, 7], Some(streams[1]), old.clone())])
+    };
+    assert_eq!((events([1, 1]), events([1, 2])), (vec![Wrong::WentBack], vec![]));
+}
+
+#[test]
+fn a_version_with_two_contents_is_found() {
+    let other = seen([2, 3], None, State::of(&game(2, &[(1, 1)])));
+    assert_eq!(found_after(std::slice::from_ref(&other)), [Wrong::Forked]);
+    let without_a_script = found(|history, _| {
+        history.scripts.clear();
+        history.sightings.push(other);
+    });
+    assert_eq!(without_a_script, [Wrong::Forked]);
+}
+
+#[test]
+fn a_surprise_is_a_finding() {
+    assert_eq!(found(|history, _| history.surprises.push((Duration::ZERO, "a 500".into()))), [Wrong::Surprise]);
+}
