@@ -35,6 +35,10 @@ impl Metrics {
         let histogram = |name, help, bounds| add(&registry, Histogram::with_opts(buckets(name, help, bounds)));
         let latency = buckets("http_request_duration_seconds", "Time until a response's headers", &SECONDS);
         let queue = Opts::new("engine_queue", "Searches running or waiting");
+        let build = Opts::new("build_info", "Always 1")
+            .const_label("version", env!("CARGO_PKG_VERSION"))
+            .const_label("revision", option_env!("BUILD_REVISION").unwrap_or("unknown"));
+        add(&registry, IntGauge::with_opts(build)).set(1);
         Metrics {
             requests: counters("http_requests_total", "Requests answered", &["method", "route", "status"]),
             request_seconds: add(&registry, HistogramVec::new(latency, &["method", "route"])),
@@ -54,7 +58,9 @@ impl Metrics {
 
     /// The text exposition format.
     pub fn render(&self) -> String {
-        TextEncoder::new().encode_to_string(&self.registry.gather()).expect("gathered metrics encode")
+        // The default registry has the process's own, on Linux, under their usual names.
+        let families = [self.registry.gather(), prometheus::gather()].concat();
+        TextEncoder::new().encode_to_string(&families).expect("gathered metrics encode")
     }
 }
 

@@ -5,6 +5,7 @@ mod activity;
 mod client;
 mod connection;
 mod edge;
+mod environment;
 mod exchange;
 mod logging;
 mod observed;
@@ -33,9 +34,9 @@ use crate::store::{Needs, Store};
 const CLOSING_TIME: Duration = Duration::from_secs(1);
 
 /// Serves until SIGTERM or SIGINT.
-pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
-    // Before logging starts, because sqlx logs the parts of a URL that it does not know.
+pub fn run(mut settings: Settings) -> Result<(), Box<dyn Error>> {
     let location = settings.database.location()?;
+    settings.admin_key = environment::secret(environment::ADMIN_KEY, settings.admin_key.as_deref())?;
     logging::start(&settings.log, settings.log_format);
     // With one core there is nobody to steal work, and the simpler scheduler costs less.
     let has_one_core = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
@@ -53,6 +54,7 @@ pub fn run(settings: Settings) -> Result<(), Box<dyn Error>> {
         let Some(store) = stopping.run_until_cancelled(opening).await.transpose()? else { return Ok(()) };
         let url = format!("http://{}", listener.local_addr()?);
         tracing::info!(%url, store = location.to_string(), version = %env!("CARGO_PKG_VERSION"), "listening");
+        environment::warn_of_unknown_variables();
         serve(listener, store, &settings, metrics, stopping).await;
         Ok(())
     });

@@ -1,6 +1,7 @@
 //! Every setting, as a flag and as a variable. The variable is also the flag's value name, so that
 //! an error names both.
 
+use std::error::Error;
 use std::net::IpAddr;
 use std::num::NonZero;
 use std::time::Duration;
@@ -11,8 +12,9 @@ use clap::{ArgAction, Args, ValueEnum};
 use ipnet::IpNet;
 use tracing_subscriber::filter::Targets;
 
+use super::environment::{self, ADMIN_KEY, DATABASE_URL};
 use crate::api::Allowances;
-use crate::store::{Location, OpenError};
+use crate::store::Location;
 
 #[derive(Args)]
 pub struct Endpoint {
@@ -28,10 +30,10 @@ pub struct Endpoint {
 
 #[derive(Args)]
 pub struct Database {
-    /// sqlite://PATH, postgres://USER:PASSWORD@HOST/DATABASE, or memory
-    #[arg(long, env = "NOUGHTS_DATABASE_URL", value_name = "NOUGHTS_DATABASE_URL")]
-    #[arg(default_value = "sqlite://noughts.db", hide_env_values = true)]
-    database_url: String,
+    /// sqlite://PATH, postgres://USER:PASSWORD@HOST/DATABASE, or memory. It may be in a file, named by
+    /// NOUGHTS_DATABASE_URL_FILE [default: sqlite://noughts.db]
+    #[arg(long, env = DATABASE_URL, value_name = DATABASE_URL, hide_env_values = true)]
+    database_url: Option<String>,
 }
 
 #[derive(Args)]
@@ -62,9 +64,9 @@ pub struct Settings {
     #[arg(value_parser = origins)]
     pub cors_origins: Origins,
 
-    /// The operator's bearer token, to list and delete any game. When set, /metrics needs it
-    #[arg(long, env = "NOUGHTS_ADMIN_KEY", value_name = "NOUGHTS_ADMIN_KEY", hide_env_values = true)]
-    #[arg(value_parser = admin_key)]
+    /// The operator's bearer token, to list and delete any game. When set, /metrics needs it. It may be in a file,
+    /// named by NOUGHTS_ADMIN_KEY_FILE
+    #[arg(long, env = ADMIN_KEY, value_name = ADMIN_KEY, hide_env_values = true)]
     pub admin_key: Option<String>,
 
     /// Requests a second per client address, with a burst of ten seconds' worth; 0 is off
@@ -146,18 +148,14 @@ impl Settings {
 }
 
 impl Database {
-    pub fn location(&self) -> Result<Location, OpenError> {
-        Location::parse(self.database_url.trim())
+    pub fn location(&self) -> Result<Location, Box<dyn Error>> {
+        let url = environment::secret(DATABASE_URL, self.database_url.as_deref())?;
+        Ok(Location::parse(url.as_deref().unwrap_or("sqlite://noughts.db"))?)
     }
 }
 
 fn at_least_one() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=1_000_000_000)
-}
-
-/// A key read from a file often ends in a newline, which no header could carry.
-fn admin_key(text: &str) -> Result<String, std::convert::Infallible> {
-    Ok(text.trim().into())
 }
 
 fn retention(text: &str) -> Result<Retention, &'static str> {

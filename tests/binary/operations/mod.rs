@@ -1,3 +1,6 @@
+mod alerts;
+mod backup;
+mod environment;
 mod limits;
 mod nginx;
 mod settings;

@@ -1,5 +1,7 @@
 //! The command line.
 
+mod backup;
+
 use std::error::Error;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -30,7 +32,7 @@ enum Command {
     Openapi,
     /// Copy the SQLite database, even while it is in use
     Backup {
-        /// The new file
+        /// The new file, or - for standard output
         file: PathBuf,
         #[command(flatten)]
         database: Database,
@@ -75,10 +77,7 @@ fn execute(command: Command) -> Result<(), Box<dyn Error>> {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
             written => written?,
         },
-        Command::Backup { file, database } => {
-            database.location()?.back_up(&file)?;
-            writeln!(io::stdout(), "saved {file:?}")?;
-        }
+        Command::Backup { file, database } => backup::back_up(&database.location()?, &file)?,
     }
     Ok(())
 }
@@ -88,8 +87,10 @@ fn usage_error(error: &clap::Error) -> String {
     let text = error.to_string();
     let complaint = text.trim_start_matches("error: ").split("\n\nUsage:").next().unwrap_or_default();
     let complaint = complaint.split("\n\nFor more information").next().unwrap_or_default();
-    let words = complaint
-        .split_whitespace()
-        .map(|word| if word.contains("://") && word.contains(['@', '?']) { "'<URL>'" } else { word });
+    let words = complaint.split_whitespace().map(|word| if may_hold_password(word) { "'<URL>'" } else { word });
     format!("{} (see --help)", words.collect::<Vec<_>>().join(" "))
+}
+
+fn may_hold_password(text: &str) -> bool {
+    text.contains("://") && text.contains(['@', '?']) || text.contains("password=")
 }

@@ -1,0 +1,32 @@
+use crate::support::*;
+
+#[tokio::test]
+async fn a_backup_to_standard_output_restores_and_leaves_no_file() {
+    let server = Server::start(Backend::Sqlite).await;
+    let game = server.create(json!({})).await;
+    let (before, folder) = (game.play(&[1, 2]).await, server.database.folder.path());
+    let files = folder.read_dir().unwrap().count();
+    let mut backup = noughts(&["backup", "--database-url", &server.database.url, "-"]);
+    let output = backup.current_dir(folder).output().await.unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert_eq!(folder.read_dir().unwrap().count(), files);
+
+    let copy = Database::new(Backend::Sqlite).await;
+    std::fs::write(copy.file(), output.stdout).unwrap();
+    let restored = Server::on(&copy, &[]).await;
+    assert_eq!(game.via(&restored).read().await, before);
+}
+
+#[tokio::test]
+async fn a_password_typed_in_the_wrong_place_is_not_printed() {
+    let database = Database::new(Backend::Sqlite).await;
+    Server::on(&database, &[]).await.stop().await;
+    for url in ["postgres://u:hunter2@127.0.0.1/db", "postgres:///db?password=hunter2", "dbname=db password=hunter2"] {
+        for arguments in [&["backup", url][..], &["backup", "copy.db", url], &[url], &["--port", url]] {
+            let mut command = noughts(arguments);
+            command.current_dir(&*database.folder).env("NOUGHTS_DATABASE_URL", &database.url);
+            let failed = finish(&mut command, "").await;
+            assert!(!failed.complaint().contains("hunter2") && failed.stdout.is_empty(), "{}", failed.stderr);
+        }
+    }
+}
