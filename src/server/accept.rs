@@ -1,4 +1,4 @@
-//! The listening socket, and how many connections it may have.
+//! The listening socket, and the loop that gives each connection its task.
 
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, ToSocketAddrs};
@@ -6,21 +6,26 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use futures_util::{StreamExt, stream};
 use prometheus::IntGauge;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::sync::Semaphore;
+use tokio::task::JoinSet;
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
 
+use super::activity::Activity;
+use super::budget::Budget;
+use super::client;
+use super::connection::Host;
 use super::edge::Peer;
-use super::{Endpoint, connection};
+use super::roster::{BETWEEN_SEARCHES, Member, Roster, SURPLUS};
+use super::settings::{Endpoint, Settings};
 use crate::metrics::Counted;
 
 const BACKLOG: u32 = 4096;
-/// Connections over the limit that are held briefly, to be told `busy` or to probe. More are just closed.
-const SURPLUS: usize = 64;
 /// Descriptors kept for the database, the listener and the runtime.
 const RESERVED_FILES: usize = 32;
+const WARN_EVERY: Duration = Duration::from_secs(60);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(50);
 /// How long requests in flight at shutdown may take. Clients that have stopped reading are then dropped.
 const DRAINING_TIME: Duration = Duration::from_millis(3500);
@@ -44,29 +49,76 @@ pub fn bind(endpoint: &Endpoint) -> Result<TcpListener, String> {
 fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     socket.set_reuseaddr(cfg!(unix))?;
+    // Connections inherit it. Without it the kernel takes megabytes for each client that does not read, uncounted.
+    #[cfg(target_os = "linux")]
+    socket2::SockRef::from(&socket).set_tcp_notsent_lowat(16 * 1024)?;
     socket.bind(address)?;
     socket.listen(BACKLOG)
 }
 
 /// Returns after `stopping`, once the connections have finished or had their time.
-pub async fn serve(listener: TcpListener, router: Router, limit: usize, open: &IntGauge, stopping: &CancellationToken) {
-    let (regular, surplus) = (Arc::new(Semaphore::new(affordable(limit))), Arc::new(Semaphore::new(SURPLUS)));
-    let (http, connections) = (Arc::new(connection::protocols()), TaskTracker::new());
-    while let Some((stream, address)) = stopping.run_until_cancelled(accept(&listener)).await {
-        let place = regular.clone().try_acquire_owned();
-        let peer = Peer { address: address.ip().to_canonical(), is_surplus: place.is_err() };
-        let Ok(place) = place.or_else(|_| surplus.clone().try_acquire_owned()) else { continue };
-        let (held, http, router, stopping) =
-            ((place, Counted::new(open)), http.clone(), router.clone(), stopping.child_token());
-        connections.spawn(async move {
-            connection::serve(stream, peer, &http, router, &stopping).await;
-            drop(held);
-        });
+pub async fn serve(
+    listener: TcpListener,
+    router: Router,
+    settings: &Settings,
+    open: &IntGauge,
+    stopping: &CancellationToken,
+) {
+    let (host, budget) = (Arc::new(Host::new(router, stopping.clone())), Budget::new(settings.connection_bytes()));
+    let per_client = settings.client_connections();
+    let mut roster = Roster::new(affordable(settings.max_connections), per_client, budget.clone());
+    let (mut tasks, mut shedding) = (JoinSet::new(), Shedding::default());
+    let mut accepting = Box::pin(stream::unfold(listener, async |listener| Some((accept(&listener).await, listener))));
+    loop {
+        tokio::select! {
+            biased;
+            () = stopping.cancelled() => break,
+            () = shedding.due(&budget) => shedding.note(roster.shed()),
+            Some(ended) = tasks.join_next_with_id() => roster.remove(ended.map_or_else(|cut| cut.id(), |(id, ())| id)),
+            Some((stream, address)) = accepting.next() => {
+                let address = address.ip().to_canonical();
+                let client = client::of_connection(address, &settings.trusted_proxies.0);
+                let (place, activity) = (roster.make_place(client), Activity::new(budget.clone()));
+                let (host, peer, counted) =
+                    (host.clone(), Peer { address, place, activity: activity.clone() }, Counted::new(open));
+                let task = tasks.spawn(async move {
+                    host.serve(stream, peer).await;
+                    drop(counted);
+                });
+                match place {
+                    Ok(()) => roster.add(Member { client, activity, task }),
+                    Err(_) => roster.add_surplus(client.unwrap_or(address), task),
+                }
+            }
+        }
     }
-    drop(listener);
-    connections.close();
-    if tokio::time::timeout(DRAINING_TIME, connections.wait()).await.is_err() {
-        tracing::warn!(connections = connections.len(), "dropped connections that did not finish in time");
+    drop(accepting);
+    if tokio::time::timeout(DRAINING_TIME, async { while tasks.join_next().await.is_some() {} }).await.is_err() {
+        tracing::warn!(connections = tasks.len(), "dropped connections that did not finish in time");
+    }
+}
+
+/// When connections were last dropped for their memory, and when that was last logged.
+#[derive(Default)]
+struct Shedding {
+    done_at: Option<Instant>,
+    logged_at: Option<Instant>,
+}
+
+impl Shedding {
+    async fn due(&self, budget: &Budget) {
+        if let Some(next) = self.done_at.map(|last| last + BETWEEN_SEARCHES).filter(|next| *next > Instant::now()) {
+            tokio::time::sleep_until(next).await;
+        }
+        budget.tightened().await;
+    }
+
+    fn note(&mut self, dropped: usize) {
+        self.done_at = Some(Instant::now());
+        if self.logged_at.is_none_or(|last| last.elapsed() > WARN_EVERY) {
+            self.logged_at = self.done_at;
+            tracing::warn!(dropped, "connections are near their limit on memory: see NOUGHTS_CONNECTION_MIB");
+        }
     }
 }
 

@@ -19,6 +19,15 @@ pub fn identify(peer: IpAddr, headers: &HeaderMap, trusted: &[IpNet]) -> IpAddr 
             }
         }
     }
+    network_of(client)
+}
+
+/// The client whose limit a connection counts against. A trusted proxy has none.
+pub fn of_connection(peer: IpAddr, trusted: &[IpNet]) -> Option<IpAddr> {
+    (!trusted.iter().any(|network| network.contains(&peer))).then(|| network_of(peer))
+}
+
+fn network_of(client: IpAddr) -> IpAddr {
     match client {
         IpAddr::V4(_) => client,
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),

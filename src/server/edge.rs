@@ -17,7 +17,9 @@ use ipnet::IpNet;
 use tower::{Layer, ServiceExt, service_fn};
 use tower_http::cors::CorsLayer;
 
+use super::activity::{Activity, BodyRoom};
 use super::client;
+use super::roster::Over;
 use super::settings::Settings;
 use super::telemetry::Telemetry;
 use crate::api::{self, Arrival, ClientLimits, Code, Finisher, Problem};
@@ -31,11 +33,12 @@ struct Edge {
 }
 
 /// The other end of a connection. It is in each request's extensions.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Peer {
     pub address: IpAddr,
-    /// Whether the connection is over the limit.
-    pub is_surplus: bool,
+    /// A connection that has none is kept only to be refused, or to probe.
+    pub place: Result<(), Over>,
+    pub activity: Arc<Activity>,
 }
 
 /// `templates` are the routes that metrics and the log may name.
@@ -57,14 +60,15 @@ pub fn around(
 
 async fn handle(State(edge): State<Arc<Edge>>, request: Request, next: Next) -> Response {
     let (mut parts, body) = request.into_parts();
-    let peer: Peer = *parts.extensions.get().expect("the connection adds it to every request");
+    let peer: Peer = parts.extensions.remove().expect("the connection adds it to every request");
     let client = client::identify(peer.address, &parts.headers, &edge.trusted_proxies);
     let finisher = Finisher::new(&parts.headers, client::prefix(peer.address, &parts.headers, &edge.trusted_proxies));
     let visit = edge.telemetry.begin(&mut parts, client).await;
-    let admission = edge.admit(edge.telemetry.template(&visit), peer, client);
+    let admission = edge.admit(edge.telemetry.template(&visit), &peer, client);
 
-    let body = api::receive_body(body).await;
-    let must_close = peer.is_surplus || body.is_err();
+    let mut room = BodyRoom::new(peer.activity);
+    let body = api::receive_body(body, |length| room.extend(length)).await;
+    let must_close = peer.place.is_err() || body.is_err();
     parts.extensions.insert(Arrival { client, body });
     // Only a page needs CORS, around refusals too. No cache mixes the two up: every answer is revalidated.
     let mut response = if parts.headers.contains_key(ORIGIN) {
@@ -91,13 +95,16 @@ async fn answer(request: Request, admission: Result<(), Problem>, next: Next) ->
 }
 
 impl Edge {
-    fn admit(&self, template: &str, peer: Peer, client: IpAddr) -> Result<(), Problem> {
+    fn admit(&self, template: &str, peer: &Peer, client: IpAddr) -> Result<(), Problem> {
         if matches!(template, "/healthz" | "/readyz") {
             return Ok(());
         }
-        if peer.is_surplus {
-            return Err(Problem::new(Code::Busy, "The server has as many connections as it can take. Try again."));
-        }
-        self.limits.count_request(client)
+        let (code, detail) = match peer.place {
+            Ok(()) if peer.activity.is_welcome() => return self.limits.count_request(client),
+            Ok(()) => (Code::Busy, "The server is short of memory. Finish this connection's other requests first."),
+            Err(Over::ServersLimit) => (Code::Busy, "The server has as many connections as it can take. Try again."),
+            Err(Over::ClientsLimit) => (Code::RateLimited, "This address has too many connections. Close one first."),
+        };
+        Err(Problem::new(code, detail))
     }
 }

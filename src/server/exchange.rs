@@ -1,36 +1,55 @@
 //! One request's way from its connection to the router, and back.
 
 use std::convert::Infallible;
-use std::pin::Pin;
-use std::task::{Context, Poll};
+use std::future::ready;
+use std::sync::Arc;
 
 use axum::Router;
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::Request;
 use axum::http::header::CONTENT_LENGTH;
-use axum::http::{Response, StatusCode, Uri};
-use futures_util::TryFutureExt;
-use hyper::body::{Frame, SizeHint};
+use axum::http::{Response, StatusCode, Uri, Version};
+use futures_util::{FutureExt, stream};
+use parking_lot::Mutex;
 use tower::Service;
 
-use super::activity::InFlight;
+use super::budget::Exhausted;
 use super::edge::Peer;
+use super::footprint::Head;
+use super::outgoing::Outgoing;
+use super::streaming::Events;
+use crate::api;
+
+/// Where a stream on HTTP/1 is left for its connection to send.
+pub type Handover = Arc<Mutex<Option<Events>>>;
 
 pub fn answer(
     router: &Router,
     mut request: Request,
-    peer: Peer,
-    in_flight: InFlight,
-) -> impl Future<Output = Result<Response<InFlightBody>, Infallible>> + use<> {
+    peer: &Peer,
+    handover: &Handover,
+) -> impl Future<Output = Result<Response<Outgoing>, Exhausted>> + use<> {
+    let hold = match peer.activity.begin_request(&Head::of(&request)) {
+        Ok(hold) => hold,
+        Err(exhausted) => return ready(Err(exhausted)).left_future(),
+    };
+    let (version, handover) = (request.version(), handover.clone());
     trim_trailing_slash(request.uri_mut());
-    request.extensions_mut().insert(peer);
-    router.clone().call(request).map_ok(|mut response| {
+    request.extensions_mut().insert(peer.clone());
+    let answered = router.clone().call(request).map(move |Ok(mut response)| {
         // axum gives every empty body a length, which a cache would take for that of the body it holds.
         if matches!(response.status(), StatusCode::NOT_MODIFIED | StatusCode::NO_CONTENT) {
             response.headers_mut().remove(CONTENT_LENGTH);
         }
-        response.map(|body| InFlightBody { body, _in_flight: in_flight })
-    })
+        if version < Version::HTTP_2 && response.body().size_hint().exact().is_none() {
+            api::close_connection(&mut response);
+            let silence = Body::from_stream(stream::pending::<Result<Bytes, Infallible>>());
+            let body = std::mem::replace(response.body_mut(), silence);
+            *handover.lock() = Some(Events { body, is_chunked: version == Version::HTTP_11 });
+        }
+        Ok(response.map(|body| Outgoing { body, request: hold }))
+    });
+    answered.right_future()
 }
 
 /// `/docs/` is left for its redirect.
@@ -39,32 +58,5 @@ fn trim_trailing_slash(uri: &mut Uri) {
     let trimmed = uri.query().map_or_else(|| path.into(), |query| format!("{path}?{query}"));
     if let Ok(trimmed) = trimmed.parse() {
         *uri = trimmed;
-    }
-}
-
-/// A body whose request counts as in flight until it has been sent, which for a stream is long after the
-/// handler has returned.
-pub struct InFlightBody {
-    body: Body,
-    _in_flight: InFlight,
-}
-
-impl HttpBody for InFlightBody {
-    type Data = Bytes;
-    type Error = axum::Error;
-
-    fn poll_frame(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-    ) -> Poll<Option<Result<Frame<Bytes>, axum::Error>>> {
-        Pin::new(&mut self.body).poll_frame(context)
-    }
-
-    fn is_end_stream(&self) -> bool {
-        self.body.is_end_stream()
-    }
-
-    fn size_hint(&self) -> SizeHint {
-        self.body.size_hint()
     }
 }

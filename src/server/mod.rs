@@ -2,15 +2,20 @@
 
 mod accept;
 mod activity;
+mod budget;
 mod client;
 mod connection;
 mod edge;
 mod environment;
 mod exchange;
+mod footprint;
 mod logging;
 mod observed;
+mod outgoing;
 mod probe;
+mod roster;
 mod settings;
+mod streaming;
 mod telemetry;
 
 pub use probe::probe;
@@ -81,7 +86,7 @@ async fn serve(
     tokio::spawn(stopping.clone().run_until_cancelled_owned(limits.clone().keep_forgetting()));
     let (router, templates) = api::router(service.clone(), metrics.clone(), limits.clone());
     let router = edge::around(router, templates, settings, limits, metrics.clone());
-    accept::serve(listener, router, settings.max_connections, &metrics.connections, &stopping).await;
+    accept::serve(listener, router, settings, &metrics.connections, &stopping).await;
     match tokio::time::timeout(CLOSING_TIME, service.close()).await {
         Ok(()) => tracing::info!("stopped"),
         Err(_) => tracing::warn!("stopped without closing the database; every acknowledged change is saved"),

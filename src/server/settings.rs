@@ -92,6 +92,11 @@ pub struct Settings {
     #[arg(value_parser = at_least_one())]
     pub max_connections: usize,
 
+    /// Memory for all connections together, in MiB [default: 256, and more in step with over 20,000 connections]
+    #[arg(long, env = "NOUGHTS_CONNECTION_MIB", value_name = "NOUGHTS_CONNECTION_MIB")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(16..=1_000_000))]
+    pub connection_mib: Option<usize>,
+
     /// Networks whose X-Forwarded-For and X-Forwarded-Prefix are believed, separated by commas
     #[arg(long, env = "NOUGHTS_TRUSTED_PROXIES", value_name = "NOUGHTS_TRUSTED_PROXIES", default_value = "none")]
     #[arg(value_parser = networks)]
@@ -136,6 +141,16 @@ pub enum LogFormat {
 }
 
 impl Settings {
+    pub(super) fn connection_bytes(&self) -> usize {
+        let usual = (256 * self.max_connections.max(20_000)).div_ceil(20_000);
+        self.connection_mib.unwrap_or(usual) * 1024 * 1024
+    }
+
+    /// Room for all of a client's streams, and for its other requests beside them.
+    pub(super) fn client_connections(&self) -> usize {
+        self.allowances().map_or(usize::MAX, |allowed| allowed.streams + 1000)
+    }
+
     /// What each client may use. `None` if the rate limit is off.
     pub(super) fn allowances(&self) -> Option<Allowances> {
         Some(Allowances {

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use axum::body::{Body, Bytes, HttpBody};
 use axum::http::request::Parts;
-use http_body_util::{BodyExt, LengthLimitError, Limited};
+use http_body_util::BodyExt;
+use tokio::time::{Instant, timeout_at};
 
 use crate::api::code::Code;
 use crate::api::problem::Problem;
@@ -26,18 +27,30 @@ impl Arrival {
     }
 }
 
-pub async fn receive_body(body: Body) -> Result<Bytes, Problem> {
+/// `has_room` is asked about each part's length before it is kept.
+pub async fn receive_body(mut body: Body, mut has_room: impl FnMut(usize) -> bool) -> Result<Bytes, Problem> {
     let too_large = || Problem::new(Code::BodyTooLarge, "The body is over 64 KiB. Send a smaller one.");
+    let broken = |_| Problem::new(Code::MalformedRequest, "The body broke off before its end. Send it again.");
+    let late = |_| Problem::new(Code::RequestTimeout, "The body took over 10 seconds to arrive. Send it again.");
     if body.is_end_stream() {
         return Ok(Bytes::new());
     }
     if body.size_hint().lower() > MAX_BYTES as u64 {
         return Err(too_large());
     }
-    match tokio::time::timeout(MAX_TIME, Limited::new(body, MAX_BYTES).collect()).await {
-        Ok(Ok(received)) => Ok(received.to_bytes()),
-        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
-        Ok(Err(_)) => Err(Problem::new(Code::MalformedRequest, "The body broke off before its end. Send it again.")),
-        Err(_) => Err(Problem::new(Code::RequestTimeout, "The body took over 10 seconds to arrive. Send it again.")),
+    // Copied, because each part, however small, would pin the whole buffer that it was read into.
+    let (mut received, deadline) = (Vec::new(), Instant::now() + MAX_TIME);
+    while !body.is_end_stream()
+        && let Some(frame) = timeout_at(deadline, body.frame()).await.map_err(late)?
+    {
+        let part = frame.map_err(broken)?.into_data().unwrap_or_default();
+        if received.len() + part.len() > MAX_BYTES {
+            return Err(too_large());
+        }
+        if !has_room(part.len()) {
+            return Err(Problem::new(Code::Busy, "The server is short of memory for large bodies. Try again."));
+        }
+        received.extend_from_slice(&part);
     }
+    Ok(received.into())
 }

@@ -11,6 +11,7 @@ use super::*;
 use crate::game::Access;
 use crate::metrics::Metrics;
 use crate::server::Settings;
+use crate::server::budget::Budget;
 use crate::service::{Config, Service};
 use crate::store::tests::{open, setup};
 
@@ -36,8 +37,9 @@ async fn connect() -> Client {
     let settings = Settings::from_arg_matches(&without_environment.get_matches_from(["test"])).unwrap();
     let router = crate::server::edge::around(router, templates, &settings, limits, metrics);
 
-    let ((stream, far_end), peer) = (duplex(4096), Peer { address: [127, 0, 0, 1].into(), is_surplus: false });
-    let served = tokio::spawn(async move { serve(far_end, peer, &protocols(), router, &stopping).await });
+    let ((stream, far_end), activity) = (duplex(4096), Activity::new(Budget::new(settings.connection_bytes())));
+    let peer = Peer { address: [127, 0, 0, 1].into(), place: Ok(()), activity };
+    let served = tokio::spawn(async move { Host::new(router, stopping).serve(far_end, peer).await });
     Client { stream, served, game_path }
 }
 
@@ -105,6 +107,47 @@ async fn a_client_that_stops_reading_is_dropped_after_30_seconds() {
     let mut client = connect().await;
     client.get("/openapi.json").await;
     assert_eq!(seconds_taken(client.served).await, 30);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_http2_client_that_keeps_its_window_shut_is_dropped_after_30_seconds() {
+    const NO_WINDOW: &[u8] = b"\0\0\x06\x04\0\0\0\0\0\0\x04\0\0\0\0";
+    let Client { mut stream, served, .. } = connect().await;
+    let (preface, request) = HTTP2_REQUEST.split_at(33);
+    stream.write_all(&[preface, NO_WINDOW, request].concat()).await.unwrap();
+    tokio::spawn(async move { tokio::io::copy(&mut stream, &mut tokio::io::sink()).await });
+    assert_eq!(seconds_taken(served).await, 30);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_stream_that_is_not_read_is_dropped_once_its_socket_is_full() {
+    let mut client = connect().await;
+    client.get(&format!("{}/events", client.game_path)).await;
+    // Its comments fill the socket in under an hour.
+    timeout(Duration::from_secs(3600), client.served).await.unwrap().unwrap();
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_stream_waits_behind_an_answer_that_is_read_slowly() {
+    let mut client = connect().await;
+    client.get("/openapi.json").await;
+    client.get(&format!("{}/events", client.game_path)).await;
+    let mut text = Vec::new();
+    while !text.ends_with(b"}\n\n\r\n") {
+        sleep(Duration::from_secs(1)).await;
+        assert!(client.stream.read_buf(&mut text).await.unwrap() > 0);
+    }
+    let text = String::from_utf8(text).unwrap();
+    let stream = text.split_once(crate::api::openapi_document()).unwrap().1;
+    assert!(stream.starts_with("HTTP/1.1 200") && stream.contains("\r\nid: 1\n"), "{stream}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_stream_in_http_1_0_has_no_chunks() {
+    let mut client = connect().await;
+    client.stream.write_all(format!("GET {}/events HTTP/1.0\r\n\r\n", client.game_path).as_bytes()).await.unwrap();
+    let text = client.read().await;
+    assert!(text.contains("\r\n\r\nid: 1\n") && text.ends_with("}\n\n") && !text.contains("chunked"), "{text}");
 }
 
 #[tokio::test(start_paused = true)]

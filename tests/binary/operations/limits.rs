@@ -149,34 +149,3 @@ async fn a_client_may_create_only_so_many_games() {
         unlimited.post("/games").await.expect(201);
     }
 }
-
-#[tokio::test]
-async fn connections_over_the_limit_are_told_busy() {
-    let server = Server::start_with(Backend::Memory, &["--max-connections=3"]).await;
-    let held = join_all((0..3).map(|_| Socket::open(&server, ""))).await;
-    server.get("/games").await.refused(503, "busy");
-    server.get("/healthz").await.ok();
-    drop(held);
-    eventually("room", async || server.get("/games").await.status == 200).await;
-}
-
-#[cfg(target_os = "linux")]
-#[tokio::test]
-async fn running_out_of_descriptors_neither_stops_nor_spins_the_server() {
-    let server = Server::start(Backend::Sqlite).await;
-    let game = server.create(json!({})).await;
-    rlimit::prlimit(server.pid() as i32, rlimit::Resource::NOFILE, Some((40, 40)), None).unwrap();
-    let held = join_all((0..60).map(|_| Socket::open(&server, ""))).await;
-    eventually("the warning", async || server.log().contains("cannot accept")).await;
-
-    let cpu_ticks = || {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", server.pid())).unwrap();
-        stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum::<u64>()
-    };
-    let before = cpu_ticks();
-    sleep(Duration::from_secs(1)).await;
-    assert!(cpu_ticks() - before < 15, "a spinning thread would take most of 100");
-    game.cell(1).await.ok();
-    drop(held);
-    Client::new(&server.url).get("/readyz").await.ok();
-}

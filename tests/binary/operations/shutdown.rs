@@ -34,10 +34,11 @@ async fn a_signal_ends_streams_and_polls_and_finishes_requests(backend: Backend)
 #[tokio::test]
 async fn a_client_that_has_stopped_reading_is_dropped() {
     let server = Server::start(Backend::Memory).await;
-    let mut stalled =
-        Socket::open(&server, "GET /docs/swagger-ui-bundle.js HTTP/1.1\r\nhost: test\r\n\r\n".repeat(30)).await;
-    stalled.read_until("200 OK").await;
-    sleep(Duration::from_millis(300)).await;
+    // A window of no size holds the answer back on any system. A socket's buffers might take it whole.
+    let settings = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\x06\x04\0\0\0\0\0\0\x04\0\0\0\0";
+    let _stalled = Socket::open(&server, [&settings[..], b"\0\0\x03\x01\x05\0\0\0\x01\x82\x86\x84"].concat()).await;
+    let answered = r#"http_requests_total{method="GET",route="/",status="200"} 1"#;
+    eventually("the answer", async || server.get("/metrics").bearer(ADMIN_KEY).await.text.contains(answered)).await;
     assert!(server.stop().await.contains("dropped connections"));
 }
 

@@ -10,7 +10,17 @@ pub struct Socket(TcpStream);
 impl Socket {
     /// Its receive buffer is small, so that not reading soon blocks the server's writes.
     pub async fn open(server: &Server, bytes: impl AsRef<[u8]>) -> Socket {
+        Socket::connect(TcpSocket::new_v4().unwrap(), server, bytes).await
+    }
+
+    /// As another client, from another of the loopback addresses.
+    pub async fn open_from(address: &str, server: &Server, bytes: impl AsRef<[u8]>) -> Socket {
         let socket = TcpSocket::new_v4().unwrap();
+        socket.bind(format!("{address}:0").parse().unwrap()).unwrap();
+        Socket::connect(socket, server, bytes).await
+    }
+
+    async fn connect(socket: TcpSocket, server: &Server, bytes: impl AsRef<[u8]>) -> Socket {
         socket.set_recv_buffer_size(4096).unwrap();
         let mut socket = Socket(socket.connect(server.address().parse().unwrap()).await.unwrap());
         socket.send(bytes).await;

@@ -1,0 +1,137 @@
+//! The open connections: who gets a place, and who is dropped to make room.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::task::{AbortHandle, Id};
+use tokio::time::Instant;
+
+use super::activity::Activity;
+use super::budget::Budget;
+
+/// Connections over a limit that are held briefly, to be refused or to probe.
+pub const SURPLUS: usize = 64;
+/// A connection that has been idle for less than this is probably about to be used.
+const LEAST_IDLE: Duration = Duration::from_millis(250);
+/// A search reads every connection, so one that found nothing is not repeated at once.
+pub const BETWEEN_SEARCHES: Duration = Duration::from_millis(50);
+
+/// The limit that a connection is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Over {
+    ServersLimit,
+    ClientsLimit,
+}
+
+pub struct Member {
+    /// `None` if no limit per client applies to it.
+    pub client: Option<IpAddr>,
+    pub activity: Arc<Activity>,
+    pub task: AbortHandle,
+}
+
+pub struct Roster {
+    limit: usize,
+    limit_per_client: usize,
+    budget: Arc<Budget>,
+    members: HashMap<Id, Member>,
+    counts: HashMap<IpAddr, usize>,
+    /// Oldest first.
+    surplus: Vec<(IpAddr, AbortHandle)>,
+    /// When a client's connections, or everybody's, were last searched in vain.
+    vain_searches: HashMap<Option<IpAddr>, Instant>,
+}
+
+impl Roster {
+    pub fn new(limit: usize, limit_per_client: usize, budget: Arc<Budget>) -> Roster {
+        let (members, counts, surplus, vain_searches) = Default::default();
+        Roster { limit, limit_per_client, budget, members, counts, surplus, vain_searches }
+    }
+
+    /// Drops idle connections before it refuses a new one.
+    pub fn make_place(&mut self, client: Option<IpAddr>) -> Result<(), Over> {
+        let count = client.and_then(|client| self.counts.get(&client).copied()).unwrap_or(0);
+        if count >= self.limit_per_client && !self.drop_idle(client) {
+            return Err(Over::ClientsLimit);
+        }
+        if (self.members.len() >= self.limit || !self.budget.takes_connections()) && !self.drop_idle(None) {
+            return Err(Over::ServersLimit);
+        }
+        Ok(())
+    }
+
+    pub fn add(&mut self, member: Member) {
+        if let Some(client) = member.client {
+            *self.counts.entry(client).or_default() += 1;
+        }
+        self.members.insert(member.task.id(), member);
+    }
+
+    /// The newest always gets a place, and at its own client's cost if it can, so that nobody can shut out a probe.
+    pub fn add_surplus(&mut self, client: IpAddr, task: AbortHandle) {
+        self.surplus.retain(|(_, task)| !task.is_finished());
+        if self.surplus.len() >= SURPLUS {
+            let oldest = self.surplus.iter().position(|(other, _)| *other == client).unwrap_or(0);
+            self.surplus.remove(oldest).1.abort();
+        }
+        self.surplus.push((client, task));
+    }
+
+    /// Closes the connection, if it is still open.
+    pub fn remove(&mut self, id: Id) {
+        let Some(Member { client, task, .. }) = self.members.remove(&id) else { return };
+        task.abort();
+        if let Some(client) = client {
+            match self.counts.get_mut(&client) {
+                Some(count) if *count > 1 => *count -= 1,
+                _ => _ = self.counts.remove(&client),
+            }
+        }
+    }
+
+    /// Drops idle and heavy connections until the rest fit comfortably: first those of the client that holds most,
+    /// and the heaviest of them. Returns how many went.
+    pub fn shed(&mut self) -> usize {
+        let (now, mut by_client, mut candidates) = (Instant::now(), HashMap::<_, usize>::new(), Vec::new());
+        for (&id, Member { client, activity, .. }) in &self.members {
+            let standing = activity.standing();
+            *by_client.entry(*client).or_default() += standing.bytes;
+            let is_idle = standing.idle_since.is_some_and(|since| since + LEAST_IDLE <= now);
+            if is_idle || standing.is_worth_dropping {
+                candidates.push((*client, is_idle, standing.bytes, id));
+            }
+        }
+        candidates.sort_by_cached_key(|&(client, is_idle, bytes, _)| Reverse((is_idle, by_client[&client], bytes)));
+        let (before, mut total) = (self.members.len(), by_client.values().sum::<usize>());
+        for (.., bytes, id) in candidates {
+            if total <= self.budget.comfortable() {
+                break;
+            }
+            self.remove(id);
+            total -= bytes;
+        }
+        before - self.members.len()
+    }
+
+    /// Drops the longest idle of a client's connections, or of all. A few go at once, to spread the search's cost.
+    fn drop_idle(&mut self, of: Option<IpAddr>) -> bool {
+        let now = Instant::now();
+        self.vain_searches.retain(|_, searched| *searched + BETWEEN_SEARCHES > now);
+        if self.vain_searches.contains_key(&of) {
+            return false;
+        }
+        let members = self.members.iter().filter(|(_, member)| of.is_none() || member.client == of);
+        let idle = members.filter_map(|(&id, member)| Some((member.activity.standing().idle_since?, id)));
+        let mut idle = Vec::from_iter(idle.filter(|&(since, _)| since + LEAST_IDLE <= now));
+        idle.sort_unstable_by_key(|&(since, _)| since);
+        let few = self.members.len().div_ceil(64);
+        idle.iter().take(few).for_each(|&(_, id)| self.remove(id));
+        if idle.len() < few {
+            self.vain_searches.insert(of, now);
+        }
+        !idle.is_empty()
+    }
+}
