@@ -8,10 +8,12 @@ pub mod game;
 mod api;
 mod cli;
 mod metrics;
+mod model;
 mod server;
 mod service;
 mod store;
 mod terminal;
+mod vital;
 mod web;
 
 pub use cli::run;

@@ -23,6 +23,7 @@ pub struct Metrics {
     pub commit_seconds: Histogram,
     pub storage_errors: IntCounter,
     pub engine_queue: IntGaugeVec,
+    pub searches_shortened: IntCounterVec,
 }
 
 impl Metrics {
@@ -51,6 +52,7 @@ impl Metrics {
             commit_batch_size: histogram("commit_batch_size", "Changes in one transaction", &BATCH_SIZES),
             commit_seconds: histogram("commit_duration_seconds", "Time to make a transaction durable", &SECONDS),
             storage_errors: counter("storage_errors_total", "Calls to the store that failed or timed out"),
+            searches_shortened: counters("searches_shortened_total", "Searches given less than their time", &["lane"]),
             engine_queue: add(&registry, IntGaugeVec::new(queue, &["lane"])),
             registry,
         }

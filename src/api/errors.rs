@@ -3,6 +3,7 @@
 use super::code::Code;
 use super::problem::Problem;
 use crate::game::{InvalidSetup, Refusal};
+use crate::model::TournamentRefusal;
 use crate::service::Error;
 
 impl From<Error> for Problem {
@@ -11,16 +12,30 @@ impl From<Error> for Problem {
         let code = match error {
             Error::Refused(refusal) => return refused(&refusal, detail),
             Error::InvalidSetup(invalid) => return Problem::invalid(setup_pointer(&invalid), detail),
-            Error::NoSuchPly(_) => return Problem::invalid("ply", detail),
-            Error::KeyReused => return Problem::new(Code::IdempotencyKeyReused, detail).at("Idempotency-Key"),
+            Error::NotOwnName(_) => return Problem::invalid("/name", detail),
+            Error::SecondPerson => return Problem::invalid("/players/1", detail),
+            Error::OwnOpponent => return Problem::invalid("/opponent", detail),
+            Error::KeyReused | Error::KeyNoLongerGiven => {
+                return Problem::new(Code::IdempotencyKeyReused, detail).at("Idempotency-Key");
+            }
             Error::Internal(cause) => return Problem::internal(cause),
             Error::NotFound => Code::GameNotFound,
-            Error::TokenRequired | Error::AdminKeyRequired => Code::TokenRequired,
-            Error::InvalidToken | Error::InvalidAdminKey => Code::InvalidToken,
-            Error::SharedGame => Code::Forbidden,
+            Error::AccountNotFound => Code::AccountNotFound,
+            Error::TournamentNotFound => Code::TournamentNotFound,
+            Error::TokenRequired | Error::KeyRequired | Error::AdminKeyRequired => Code::TokenRequired,
+            Error::InvalidToken | Error::InvalidKey | Error::InvalidAdminKey => Code::InvalidToken,
+            Error::Forbidden(_) => Code::Forbidden,
+            Error::TooMany(_) | Error::Tournament(TournamentRefusal::Full) => Code::TooMany,
+            Error::Tournament(TournamentRefusal::Started) => Code::TooLate,
+            Error::Tournament(TournamentRefusal::TooFew) | Error::SeatedAlready | Error::OpponentRemoved => {
+                Code::NotAllowed
+            }
+            Error::NameTaken => Code::NameTaken,
+            Error::SeatEmpty => Code::GameNotStarted,
+            Error::HintsOff => Code::HintsOff,
             Error::VersionMismatch(_) => Code::VersionMismatch,
             Error::NothingToAnalyse => Code::GameOver,
-            Error::GameBusy | Error::EngineBusy | Error::Stopping => Code::Busy,
+            Error::Busy | Error::EngineBusy | Error::Crowded(_) | Error::Stopping => Code::Busy,
             Error::AtCapacity => Code::AtCapacity,
             Error::StorageUnavailable => Code::StorageUnavailable,
         };
@@ -42,7 +57,13 @@ fn refused(refusal: &Refusal, detail: String) -> Problem {
         Refusal::Full => Code::GameFull,
         Refusal::SymbolTaken(_) => Code::SymbolTaken,
         Refusal::NothingToUndo(_) => Code::NothingToUndo,
-        Refusal::ComputerDeclines | Refusal::OfferRepeated(_) => Code::OfferDeclined,
+        Refusal::ComputerDeclines
+        | Refusal::OfferRepeated(_)
+        | Refusal::RematchTooSoon(_)
+        | Refusal::RematchesUsedUp => Code::OfferDeclined,
+        Refusal::TooLateToAbort => Code::TooLate,
+        Refusal::SaidAlready => Code::SaidAlready,
+        Refusal::UndoInRatedGame | Refusal::TournamentGame | Refusal::NobodyToRematch => Code::NotAllowed,
         Refusal::ComputersSeat(_) | Refusal::OthersSeat(_) => Code::Forbidden,
     };
     Problem::new(code, detail)
@@ -54,6 +75,8 @@ fn setup_pointer(invalid: &InvalidSetup) -> String {
         InvalidSetup::TwoComputers => "/players/1/computer".into(),
         InvalidSetup::LoneComputer => "/players/0/computer".into(),
         InvalidSetup::MovesNotAllowed => "/moves".into(),
+        InvalidSetup::RatedWithoutClock | InvalidSetup::RatedComputer => "/rated".into(),
+        InvalidSetup::ChallengeWithoutSeat => "/opponent".into(),
         InvalidSetup::Move { index, .. } => format!("/moves/{index}"),
     }
 }

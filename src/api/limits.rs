@@ -64,8 +64,8 @@ impl ClientLimits {
         self.0.as_ref().map_or(Ok(()), |counts| counts.requests.count(client))
     }
 
-    pub(super) fn count_game(&self, client: IpAddr) -> Result<(), Problem> {
-        self.0.as_ref().map_or(Ok(()), |counts| counts.games.count(client))
+    pub(super) fn count_games(&self, client: IpAddr, games: usize) -> Result<(), Problem> {
+        self.0.as_ref().map_or(Ok(()), |counts| (0..games).try_for_each(|_| counts.games.count(client)))
     }
 
     pub(super) fn count_account(&self, client: IpAddr) -> Result<(), Problem> {

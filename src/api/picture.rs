@@ -2,15 +2,17 @@
 
 use std::fmt::Write;
 
-use crate::game::{Cell, Game, Seat};
+use crate::game::{Cell, Game, Position, Seat};
 
 const CELL: u32 = 60;
 const MARGIN: u32 = 12;
 /// A large board is scaled down to about this many pixels.
 const LONGEST_SIDE: u32 = 640;
 
-pub fn draw(game: &Game) -> String {
-    let position = game.position();
+/// The game at that position, which is its present one or an earlier one.
+pub fn draw(game: &Game, position: &Position) -> String {
+    let (shown, played) = (position.moves().len(), game.position().moves().len());
+    let title = if shown == played { game.describe() } else { format!("After {shown} of {played} moves") };
     let rules = position.rules();
     let (width, height) = (edge(rules.columns()) + MARGIN, edge(rules.rows()) + MARGIN);
     let scale = (f64::from(LONGEST_SIDE) / f64::from(width.max(height))).min(1.5);
@@ -20,7 +22,7 @@ pub fn draw(game: &Game) -> String {
 <title>{}</title>
 <rect width="{width}" height="{height}" rx="10" fill="#fbfaf7"/>
 "##,
-        escape(&game.describe())
+        escape(&title)
     );
     for cell in position.winning_line().unwrap_or_default() {
         highlight(&mut svg, cell, r##"class="winning-line" fill="#c9efd2""##);

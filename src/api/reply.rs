@@ -17,11 +17,11 @@ use super::format::Format;
 use super::limits::StreamSlot;
 use super::problem::Problem;
 use super::view::GameView;
-use crate::service::{Changed, Record};
+use crate::model::Record;
+use crate::service::Changed;
 
 pub const REPLAYED: HeaderName = HeaderName::from_static("idempotent-replayed");
 pub const TEXT: HeaderValue = HeaderValue::from_static("text/plain; charset=utf-8");
-pub const NO_STORE: HeaderValue = HeaderValue::from_static("no-store");
 pub const JSON: HeaderValue = HeaderValue::from_static("application/json");
 const COMMENT_EVERY: Duration = Duration::from_secs(15);
 
@@ -57,6 +57,20 @@ pub fn negotiated<V: Serialize>(format: Format, view: V, text: impl FnOnce(&V) -
 
 pub fn created(path: String, response: Response) -> Response {
     (StatusCode::CREATED, [(LOCATION, path)], response).into_response()
+}
+
+/// For what holds a secret, or ids that admit whoever reads them.
+pub fn private(mut response: Response) -> Response {
+    response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    response
+}
+
+/// Says so if the request had been carried out before.
+pub fn repeated(is_replay: bool, mut response: Response) -> Response {
+    if is_replay {
+        response.headers_mut().insert(REPLAYED, HeaderValue::from_static("true"));
+    }
+    response
 }
 
 /// Adds a Content-Security-Policy, and keeps the URL, which may hold a game's id, from other sites.
@@ -117,17 +131,10 @@ fn game_reply(changed: &Changed, format: Format, with_id: bool) -> Response {
         Format::Text => respond(TEXT, drawing(changed, with_id)),
         Format::Json => Json(GameView::of(record).with_tokens(tokens)).into_response(),
     };
-    let headers = response.headers_mut();
     if format == Format::Json {
-        headers.insert(ETAG, entity_tag(record));
+        response.headers_mut().insert(ETAG, entity_tag(record));
     }
-    if !tokens.is_empty() {
-        headers.insert(CACHE_CONTROL, NO_STORE);
-    }
-    if *replayed {
-        headers.insert(REPLAYED, HeaderValue::from_static("true"));
-    }
-    response
+    repeated(*replayed, if tokens.is_empty() { response } else { private(response) })
 }
 
 fn drawing(Changed { record, tokens, .. }: &Changed, with_id: bool) -> String {

@@ -5,6 +5,7 @@ use utoipa::{PartialSchema, ToSchema};
 
 use super::code::Code;
 use crate::game::{self, Word};
+use crate::{engine, model};
 
 macro_rules! word_schemas {
     ($($name:ident = $words:expr, $description:literal;)*) => {$(
@@ -27,5 +28,8 @@ word_schemas! {
         "`link`: anyone with the id plays either side. `private`: each seat has a token. `public`: and the game is listed.";
     EndReason = game::EndReason::words(), "Why a game ended. Later releases may add values.";
     OfferKind = game::OfferKind::words(), "What is offered. Later releases may add values.";
+    Phrase = game::Phrase::words(), "What a player can say. Later releases may add values.";
+    Judgement = engine::Judgement::words(), "How a move compares with the best.";
+    TournamentStatus = model::Phase::words(), "A tournament's state.";
     ErrorCode = Code::ALL.iter().map(|code| code.name()), "The stable name of an error. Later releases may add values.";
 }

@@ -1,16 +1,18 @@
-//! Resigning, and the things that two players agree on.
+//! Resigning, aborting, speaking, and the things that two players agree on.
 
-use super::{Access, Game, Moment, Offer, OfferKind, Refusal, Seat, Stoppage};
+use super::{Access, Game, Moment, Offer, OfferKind, Offers, Phrase, Refusal, Seat, Stoppage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
     Resign,
     Ask(OfferKind),
     ClearOffer,
+    Abort,
+    Say(Phrase),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Effect {
+pub(crate) enum Acted {
     Unchanged,
     Changed,
     /// The caller now makes the next game, with [`Game::rematch`].
@@ -18,23 +20,60 @@ pub(crate) enum Effect {
 }
 
 impl Game {
-    pub fn act(&mut self, actor: Option<Seat>, action: Action, now: Moment) -> Result<Effect, Refusal> {
+    pub fn act(&mut self, actor: Option<Seat>, action: Action, now: Moment) -> Result<Acted, Refusal> {
         let actor = actor.unwrap_or_else(|| self.default_actor(action));
         match action {
             Action::Resign => {
                 self.require_turn()?;
                 self.stop(Stoppage::Resignation { loser: actor });
-                Ok(Effect::Changed)
+                Ok(Acted::Changed)
             }
             Action::Ask(kind) => self.ask(Offer { kind, by: actor }, now),
-            Action::ClearOffer => Ok(self.0.offers.withdraw().map_or(Effect::Unchanged, |_| Effect::Changed)),
+            Action::ClearOffer => Ok(self.clear_offer(now)),
+            Action::Abort => self.abort().map(|()| Acted::Changed),
+            Action::Say(phrase) => self.say(actor, phrase).map(|()| Acted::Changed),
         }
+    }
+
+    /// Aborts an unfinished game whatever its players may do.
+    pub fn call_off(&mut self) {
+        if !self.is_over() {
+            self.stop(Stoppage::Aborted);
+        }
+    }
+
+    /// Lets a rematch be agreed afresh, when the last one is gone.
+    pub fn forget_rematch(&mut self) {
+        self.0.offers = Offers::default();
+    }
+
+    fn abort(&mut self) -> Result<(), Refusal> {
+        if self.is_over() {
+            return Err(Refusal::Over);
+        }
+        if self.terms().tournament.is_some() {
+            return Err(Refusal::TournamentGame);
+        }
+        if self.0.position.moves().len() >= 2 {
+            return Err(Refusal::TooLateToAbort);
+        }
+        self.stop(Stoppage::Aborted);
+        Ok(())
+    }
+
+    fn clear_offer(&mut self, now: Moment) -> Acted {
+        let Some(offer) = self.0.offers.withdraw() else { return Acted::Unchanged };
+        if offer.kind == OfferKind::Rematch {
+            self.extras_mut().rematch_offers.cleared_at = Some(now);
+        }
+        Acted::Changed
     }
 
     fn default_actor(&self, action: Action) -> Seat {
         let to_move = self.0.position.to_move();
         match self.computer() {
             Some(computer) => computer.other(),
+            None if self.0.guest.is_none() => Seat::One,
             None if action == Action::Ask(OfferKind::Undo) => to_move.other(),
             None => to_move,
         }
@@ -44,27 +83,37 @@ impl Game {
         self.players().find(|(_, player)| player.computer.is_some()).map(|(seat, _)| seat)
     }
 
-    fn ask(&mut self, offer: Offer, now: Moment) -> Result<Effect, Refusal> {
+    fn ask(&mut self, offer: Offer, now: Moment) -> Result<Acted, Refusal> {
         let opponents = Offer { by: offer.by.other(), ..offer };
         if self.0.offers.standing() == Some(opponents) {
             return self.carry_out(opponents, now);
         }
         self.check_possible(offer)?;
         if self.0.access == Access::Link || self.computer().is_some() {
-            self.carry_out(offer, now)
-        } else if self.0.offers.standing() == Some(offer) {
-            Ok(Effect::Unchanged)
-        } else if self.0.offers.was_made(offer) {
-            Err(Refusal::OfferRepeated(offer.kind))
-        } else {
-            self.0.offers.make(offer);
-            Ok(Effect::Changed)
+            return self.carry_out(offer, now);
         }
+        if self.0.offers.standing() == Some(offer) {
+            return Ok(Acted::Unchanged);
+        }
+        if self.0.offers.was_made(offer) {
+            if offer.kind != OfferKind::Rematch {
+                return Err(Refusal::OfferRepeated(offer.kind));
+            }
+            self.extras_mut().rematch_offers = self.extras().rematch_offers.repeated(offer.by, now)?;
+        }
+        self.0.offers.make(offer);
+        Ok(Acted::Changed)
     }
 
     fn check_possible(&self, offer: Offer) -> Result<(), Refusal> {
-        if offer.kind == OfferKind::Rematch {
-            return self.end_reason().map(drop).ok_or(Refusal::NotOver);
+        match offer.kind {
+            OfferKind::Undo | OfferKind::Rematch if self.terms().tournament.is_some() => {
+                return Err(Refusal::TournamentGame);
+            }
+            OfferKind::Undo if self.terms().rated => return Err(Refusal::UndoInRatedGame),
+            OfferKind::Rematch if !self.is_over() => return Err(Refusal::NotOver),
+            OfferKind::Rematch => return self.0.guest.as_ref().map(drop).ok_or(Refusal::NobodyToRematch),
+            OfferKind::Undo | OfferKind::Draw => {}
         }
         self.require_turn()?;
         match offer.kind {
@@ -74,7 +123,7 @@ impl Game {
         }
     }
 
-    fn carry_out(&mut self, offer: Offer, now: Moment) -> Result<Effect, Refusal> {
+    fn carry_out(&mut self, offer: Offer, now: Moment) -> Result<Acted, Refusal> {
         match offer.kind {
             OfferKind::Draw => self.stop(Stoppage::Agreement),
             OfferKind::Undo => {
@@ -84,10 +133,10 @@ impl Game {
             }
             OfferKind::Rematch => {
                 self.0.offers.withdraw();
-                return Ok(Effect::RematchAgreed);
+                return Ok(Acted::RematchAgreed);
             }
         }
-        Ok(Effect::Changed)
+        Ok(Acted::Changed)
     }
 
     /// The index of the seat's latest move.

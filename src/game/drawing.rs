@@ -41,6 +41,7 @@ impl Game {
         }
         let how = match self.end_reason() {
             None => return "Waiting for a second player".into(),
+            Some(EndReason::Aborted) => return "The game was aborted".into(),
             Some(EndReason::Line | EndReason::FullBoard) => "",
             Some(EndReason::Resignation) => " by resignation",
             Some(EndReason::Timeout) => " on time",

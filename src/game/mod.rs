@@ -1,10 +1,15 @@
 //! The rules and a game's life, as pure values. Nothing here reads a clock or draws a random number.
 
 mod actions;
+mod chat;
+mod clock;
 mod drawing;
+mod extras;
 mod level;
+mod member;
 mod moment;
 mod offer;
+mod outage;
 mod play;
 mod player;
 mod position;
@@ -21,13 +26,18 @@ pub use position::{IllegalMove, Outcome, Position};
 pub use rules::{Cell, InvalidRules, Rules};
 pub use seat::Seat;
 
-pub(crate) use actions::{Action, Effect};
+pub(crate) use actions::{Acted, Action};
+pub(crate) use chat::{Chat, Message, Phrase};
+pub(crate) use clock::{Bank, CLOCK_SECONDS, Clock, INCREMENT_SECONDS, Pace, TimedMove};
+pub(crate) use extras::{Extras, Terms};
+pub(crate) use member::Member;
 pub(crate) use moment::Moment;
-pub(crate) use offer::{Offer, OfferKind, Offers};
+pub(crate) use offer::{Offer, OfferKind, Offers, RematchOffers};
+pub(crate) use outage::Outage;
 pub(crate) use play::{Move, Target};
 pub(crate) use player::{Applicant, Player, PlayerHint};
 pub(crate) use refusal::Refusal;
-pub(crate) use setup::{InvalidSetup, Setup, TURN_SECONDS};
+pub(crate) use setup::{InvalidSetup, Setup};
 pub(crate) use state::{Access, EndReason, Game, Parts, Status, Stoppage};
 pub(crate) use text::{Name, Symbol, is_unprintable};
 pub(crate) use word::Word;

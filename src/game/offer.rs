@@ -1,4 +1,9 @@
-use super::{Seat, Word};
+use std::time::Duration;
+
+use super::{Moment, Refusal, Seat, Word};
+
+const REMATCH_PAUSE: Duration = Duration::from_secs(60);
+const REMATCH_REPEATS: u8 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum OfferKind {
@@ -22,6 +27,30 @@ pub(crate) struct Offer {
 pub(crate) struct Offers {
     standing: Option<Offer>,
     made: u8,
+}
+
+/// What limits offering a rematch again, once it has been declined or withdrawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct RematchOffers {
+    /// By seat.
+    pub repeats: [u8; 2],
+    pub cleared_at: Option<Moment>,
+}
+
+impl RematchOffers {
+    pub const NONE: RematchOffers = RematchOffers { repeats: [0; 2], cleared_at: None };
+
+    pub(super) fn repeated(mut self, by: Seat, now: Moment) -> Result<RematchOffers, Refusal> {
+        let wait = self.cleared_at.map_or(Duration::ZERO, |cleared| now.until(cleared.plus(REMATCH_PAUSE)));
+        if self.repeats[by.index()] >= REMATCH_REPEATS {
+            return Err(Refusal::RematchesUsedUp);
+        }
+        if !wait.is_zero() {
+            return Err(Refusal::RematchTooSoon(wait.as_secs_f64().ceil() as u64));
+        }
+        self.repeats[by.index()] += 1;
+        Ok(self)
+    }
 }
 
 impl Offer {

@@ -1,6 +1,4 @@
-//! Moves, turns and the clock.
-
-use std::time::Duration;
+//! Moves and turns.
 
 use super::{Cell, Game, IllegalMove, Moment, Offers, Player, PlayerHint, Refusal, Rules, Seat, Stoppage};
 
@@ -64,48 +62,57 @@ impl Game {
 
     /// Without a `mover`, plays for whoever is to move.
     pub fn play(&mut self, mover: Option<Seat>, target: Target, now: Moment) -> Result<(), Refusal> {
+        self.play_arrived(mover, target, now, now)
+    }
+
+    /// The mover's clock stopped when the move `arrived`, and the opponent's starts `now`.
+    pub fn play_arrived(
+        &mut self,
+        mover: Option<Seat>,
+        target: Target,
+        arrived: Moment,
+        now: Moment,
+    ) -> Result<(), Refusal> {
         let turn = self.require_turn()?;
         if mover.is_some_and(|mover| mover != turn) {
             return Err(Refusal::NotYourTurn(self.seated(turn).clone()));
         }
         let rules = self.0.position.rules();
-        let cell = target.on(rules)?;
+        let (cell, timed) = (target.on(rules)?, self.time_move(arrived));
         self.0.position.play(cell).map_err(|illegal| match illegal {
             IllegalMove::Occupied(owner) => Refusal::CellOccupied { cell, by: self.seated(owner).clone() },
             IllegalMove::OffBoard => Refusal::CellOffBoard(rules),
             IllegalMove::Finished => Refusal::Over,
         })?;
+        if let Some(bank) = self.bank_mut() {
+            bank.moves.extend(timed);
+        }
         self.begin_turn(now);
         Ok(())
     }
 
-    pub fn is_overdue(&self, now: Moment) -> bool {
-        self.0.deadline.is_some_and(|deadline| deadline <= now)
-    }
-
-    /// The game as lost on time, if its deadline has come.
-    pub fn timed_out(&self, now: Moment) -> Option<Game> {
-        self.is_overdue(now).then(|| {
-            let mut game = self.clone();
-            game.stop(Stoppage::Timeout);
-            game
-        })
-    }
-
     pub(super) fn require_turn(&self) -> Result<Seat, Refusal> {
-        self.turn().ok_or(if self.0.guest.is_none() { Refusal::NotStarted } else { Refusal::Over })
+        self.turn().ok_or(if self.is_over() { Refusal::Over } else { Refusal::NotStarted })
     }
 
     /// After the board changes, offers lapse and the clock restarts, or stops if play has ended.
     pub(super) fn begin_turn(&mut self, now: Moment) {
-        let seconds = self.turn().and(self.0.turn_seconds);
-        self.0.deadline = seconds.map(|seconds| now.plus(Duration::from_secs(seconds.into())));
+        self.restart_clock(now);
         self.0.offers = Offers::default();
+        self.let_players_speak();
     }
 
     pub(super) fn stop(&mut self, stoppage: Stoppage) {
         self.0.stoppage = Some(stoppage);
         self.0.deadline = None;
         self.0.offers = Offers::default();
+        self.let_players_speak();
+        self.release_open_seat();
+    }
+
+    pub(super) fn release_open_seat(&mut self) {
+        if let Some(extras) = &mut self.0.extras {
+            extras.terms.opponent = None;
+        }
     }
 }

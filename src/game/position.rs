@@ -7,6 +7,17 @@ use super::{Cell, Rules, Seat};
 const DIRECTIONS: [(i64, i64); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 
 /// A board and the legal moves that led to it.
+///
+/// ```
+/// use noughts::game::{Outcome, Position, Rules, Seat};
+///
+/// let rules = Rules::new(3, 3, None).unwrap();
+/// let mut position = Position::new(rules, Seat::One);
+/// for (row, column) in [(1, 1), (2, 1), (1, 2), (2, 2), (1, 3)] {
+///     position.play(rules.cell(row, column).unwrap()).unwrap();
+/// }
+/// assert_eq!(position.outcome(), Some(Outcome::Line(Seat::One)));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
     rules: Rules,
@@ -82,6 +93,18 @@ impl Position {
 
     /// Marks the cell for the side to move. A refused move changes nothing.
     pub fn play(&mut self, cell: Cell) -> Result<(), IllegalMove> {
+        let mover = self.to_move();
+        self.place(cell)?;
+        if self.line_through(cell).is_some() {
+            self.outcome = Some(Outcome::Line(mover));
+        } else if self.moves.len() == self.marks.len() {
+            self.outcome = Some(Outcome::FullBoard);
+        }
+        Ok(())
+    }
+
+    /// Like [`Position::play`] for a move that is known not to have ended play, so no line is looked for.
+    pub(crate) fn place(&mut self, cell: Cell) -> Result<(), IllegalMove> {
         if self.outcome.is_some() {
             return Err(IllegalMove::Finished);
         }
@@ -89,14 +112,8 @@ impl Position {
         if let Some(owner) = self.mark(cell) {
             return Err(IllegalMove::Occupied(owner));
         }
-        let mover = self.to_move();
-        self.marks[self.rules.index(cell)] = Some(mover);
+        self.marks[self.rules.index(cell)] = Some(self.to_move());
         self.moves.push(cell);
-        if self.line_through(cell).is_some() {
-            self.outcome = Some(Outcome::Line(mover));
-        } else if self.moves.len() == self.marks.len() {
-            self.outcome = Some(Outcome::FullBoard);
-        }
         Ok(())
     }
 

@@ -29,12 +29,26 @@ pub(crate) enum Refusal {
     ComputerDeclines,
     #[error("You have made this {} offer already, and it was not taken up. Each is made once between moves.", .0.word())]
     OfferRepeated(OfferKind),
+    #[error("The rematch was not taken up. You may offer it again in {0} s.")]
+    RematchTooSoon(u64),
+    #[error("You have offered this rematch again three times, which is the most. Start a new game instead.")]
+    RematchesUsedUp,
+    #[error("Both players have moved, so the game cannot be aborted. Play on, offer a draw, or resign.")]
+    TooLateToAbort,
+    #[error("You have spoken already. Each player says one thing between moves, and one after the end.")]
+    SaidAlready,
+    #[error("Moves cannot be taken back in a rated game.")]
+    UndoInRatedGame,
+    #[error("A tournament's game cannot be aborted, undone or rematched.")]
+    TournamentGame,
+    #[error("Nobody joined this game, so it has no rematch. Start a new game.")]
+    NobodyToRematch,
     #[error("That fits neither player. Use 1, 2, or a player's symbol or name.")]
     UnknownPlayer,
     #[error("That fits both players. Use 1 or 2.")]
     AmbiguousPlayer,
     #[error("Player {0} is the computer, which plays for itself.")]
     ComputersSeat(u8),
-    #[error("This token is player {0}'s, and cannot act for the other player.")]
+    #[error("You hold player {0}'s seat, and cannot act for the other player.")]
     OthersSeat(u8),
 }

@@ -1,7 +1,7 @@
 use std::ops::RangeInclusive;
 
 /// A board's shape and the length of line that wins on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
     rows: u8,
     columns: u8,

@@ -1,10 +1,8 @@
 //! How a game begins.
 
-use std::ops::RangeInclusive;
-
-use super::{Access, Applicant, Game, Moment, Move, Offers, Parts, Position, Refusal, Rules, Seat};
-
-pub(crate) const TURN_SECONDS: RangeInclusive<i64> = 1..=604_800;
+use super::{
+    Access, Applicant, Clock, Game, Moment, Move, Offers, Parts, Player, Position, Refusal, Rules, Seat, Terms,
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Setup {
@@ -13,7 +11,8 @@ pub(crate) struct Setup {
     pub access: Access,
     pub host: Applicant,
     pub guest: Option<Applicant>,
-    pub turn_seconds: Option<u32>,
+    pub clock: Clock,
+    pub terms: Terms,
     pub moves: Vec<Move>,
 }
 
@@ -21,7 +20,16 @@ impl Setup {
     /// Two people at one screen, with no clock.
     pub fn on(rules: Rules) -> Setup {
         let (host, guest) = (Applicant::default(), Some(Applicant::default()));
-        Setup { rules, first: Seat::One, access: Access::Link, host, guest, turn_seconds: None, moves: Vec::new() }
+        Setup {
+            rules,
+            first: Seat::One,
+            access: Access::Link,
+            host,
+            guest,
+            clock: Clock::default(),
+            terms: Terms::CASUAL,
+            moves: Vec::new(),
+        }
     }
 }
 
@@ -35,6 +43,12 @@ pub(crate) enum InvalidSetup {
     LoneComputer,
     #[error("Starting moves are only for link games with both players.")]
     MovesNotAllowed,
+    #[error("A rated game needs a clock: give clock_seconds or turn_seconds.")]
+    RatedWithoutClock,
+    #[error("A rated game is between two accounts, so the computer cannot play in it.")]
+    RatedComputer,
+    #[error("A challenge keeps the second seat for its opponent, so give only your own player.")]
+    ChallengeWithoutSeat,
     #[error("{refusal}")]
     Move { index: usize, refusal: Refusal },
 }
@@ -42,26 +56,24 @@ pub(crate) enum InvalidSetup {
 impl Game {
     /// The computer may be left to move.
     pub fn new(setup: Setup, now: Moment) -> Result<Game, InvalidSetup> {
-        let Setup { rules, first, access, host, guest, turn_seconds, moves } = setup;
+        let Setup { rules, first, access, host, guest, clock, terms, moves } = setup;
         match &guest {
             None if host.computer.is_some() => return Err(InvalidSetup::LoneComputer),
             Some(guest) if guest.computer.and(host.computer).is_some() => return Err(InvalidSetup::TwoComputers),
+            Some(guest) if terms.rated && guest.computer.or(host.computer).is_some() => {
+                return Err(InvalidSetup::RatedComputer);
+            }
+            Some(_) if terms.opponent.is_some() => return Err(InvalidSetup::ChallengeWithoutSeat),
+            _ if terms.rated && clock.pace.is_none() => return Err(InvalidSetup::RatedWithoutClock),
             _ if !moves.is_empty() && (guest.is_none() || access != Access::Link) => {
                 return Err(InvalidSetup::MovesNotAllowed);
             }
             _ => {}
         }
         let taken = guest.as_ref().and_then(|guest| guest.symbol.as_ref());
-        let mut game = Game(Parts {
-            position: Position::new(rules, first),
-            access,
-            host: host.seated(Seat::One, taken).ok_or(InvalidSetup::SameSymbols)?,
-            guest: None,
-            turn_seconds,
-            deadline: None,
-            stoppage: None,
-            offers: Offers::default(),
-        });
+        let host = host.seated(Seat::One, taken).ok_or(InvalidSetup::SameSymbols)?;
+        let mut game = Game::waiting(Position::new(rules, first), access, host, terms);
+        game.set_clock(if terms.rated { clock.with_start() } else { clock }, now);
         if let Some(guest) = guest {
             game.join(guest, now).map_err(|_| InvalidSetup::SameSymbols)?;
         }
@@ -69,6 +81,24 @@ impl Game {
             game.play_starting_move(starting, now).map_err(|refusal| InvalidSetup::Move { index, refusal })?;
         }
         Ok(game)
+    }
+
+    fn waiting(position: Position, access: Access, host: Player, terms: Terms) -> Game {
+        let mut game = Game(Parts {
+            position,
+            access,
+            host,
+            guest: None,
+            turn_seconds: None,
+            deadline: None,
+            stoppage: None,
+            offers: Offers::default(),
+            extras: None,
+        });
+        if terms != Terms::CASUAL {
+            game.extras_mut().terms = terms;
+        }
+        game
     }
 
     /// Unlike a later move, it may name the computer's seat, so that any game can be copied.
@@ -81,9 +111,13 @@ impl Game {
         if self.0.guest.is_some() {
             return Err(Refusal::Full);
         }
+        if self.is_over() {
+            return Err(Refusal::Over);
+        }
         let host = &self.0.host;
         let guest = guest.seated(Seat::Two, Some(&host.symbol)).ok_or_else(|| Refusal::SymbolTaken(host.clone()))?;
         self.0.guest = Some(guest);
+        self.release_open_seat();
         self.begin_turn(now);
         Ok(())
     }
@@ -91,7 +125,14 @@ impl Game {
     /// The same players and rules on an empty board, with the other player first.
     pub fn rematch(&self, now: Moment) -> Game {
         let position = Position::new(self.0.position.rules(), self.0.position.first().other());
-        let mut game = Game(Parts { position, stoppage: None, ..self.0.clone() });
+        let mut game = Game::waiting(position, self.0.access, self.0.host.clone(), self.terms());
+        game.0.guest = self.0.guest.clone();
+        for seat in Seat::BOTH {
+            if let Some(account) = self.member(seat).account {
+                game.seat_account(seat, account);
+            }
+        }
+        game.set_clock(self.clock(), now);
         game.begin_turn(now);
         game
     }

@@ -1,6 +1,6 @@
 //! What a game is, and what can be read from it.
 
-use super::{Level, Moment, Offers, Outcome, Player, Position, Seat, TURN_SECONDS, Word};
+use super::{Extras, Level, Moment, Offers, Outcome, Player, Position, Seat, Word};
 
 /// A game that the rules could have reached. `setup`, `play` and `actions` make and change it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +17,7 @@ pub(crate) struct Parts {
     pub deadline: Option<Moment>,
     pub stoppage: Option<Stoppage>,
     pub offers: Offers,
+    pub extras: Option<Box<Extras>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +41,7 @@ pub(crate) enum Stoppage {
     Resignation { loser: Seat },
     Timeout,
     Agreement,
+    Aborted,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +51,7 @@ pub(crate) enum EndReason {
     Resignation,
     Timeout,
     Agreement,
+    Aborted,
 }
 
 impl Word for Access {
@@ -67,6 +70,7 @@ impl Word for EndReason {
         (Self::Resignation, "resignation"),
         (Self::Timeout, "timeout"),
         (Self::Agreement, "agreement"),
+        (Self::Aborted, "aborted"),
     ];
 }
 
@@ -75,7 +79,8 @@ impl Game {
     pub fn restore(parts: Parts) -> Result<Game, &'static str> {
         let game = Game(parts);
         let Parts { position, host, guest, turn_seconds, deadline, stoppage, .. } = game.parts();
-        if guest.is_none() && (!position.moves().is_empty() || stoppage.is_some()) {
+        let bank = game.extras().bank.as_ref();
+        if guest.is_none() && (!position.moves().is_empty() || stoppage.is_some() && !game.is_aborted()) {
             Err("it was played without a second player")
         } else if guest.as_ref().is_some_and(|guest| guest.symbol == host.symbol) {
             Err("both players have one symbol")
@@ -83,9 +88,11 @@ impl Game {
             Err("no person plays in it")
         } else if position.outcome().is_some() && stoppage.is_some() {
             Err("it ended twice")
-        } else if turn_seconds.is_some_and(|seconds| !TURN_SECONDS.contains(&seconds.into())) {
+        } else if !game.clock().is_in_range() {
             Err("its time limit is out of range")
-        } else if deadline.is_some() != (turn_seconds.is_some() && game.status() == Status::InProgress) {
+        } else if bank.is_some_and(|bank| turn_seconds.is_some() || bank.moves.len() != position.moves().len()) {
+            Err("its time bank does not fit its moves")
+        } else if deadline.is_some() != game.allowance().is_some() {
             Err("its deadline does not fit its state")
         } else if game.computer_to_move().is_some() {
             Err("it was left on the computer's turn")
@@ -140,6 +147,19 @@ impl Game {
         }
     }
 
+    pub fn is_over(&self) -> bool {
+        self.ending().is_some()
+    }
+
+    pub fn is_aborted(&self) -> bool {
+        self.0.stoppage == Some(Stoppage::Aborted)
+    }
+
+    /// Whether anybody may find it in the lobby.
+    pub fn is_listed(&self) -> bool {
+        self.0.access == Access::Public && self.terms().opponent.is_none() && !self.is_aborted()
+    }
+
     pub fn turn(&self) -> Option<Seat> {
         (self.status() == Status::InProgress).then(|| self.0.position.to_move())
     }
@@ -163,6 +183,7 @@ impl Game {
             (None, Some(Stoppage::Resignation { loser })) => (EndReason::Resignation, Some(loser.other())),
             (None, Some(Stoppage::Timeout)) => (EndReason::Timeout, Some(self.0.position.to_move().other())),
             (None, Some(Stoppage::Agreement)) => (EndReason::Agreement, None),
+            (None, Some(Stoppage::Aborted)) => (EndReason::Aborted, None),
             (None, None) => return None,
         })
     }

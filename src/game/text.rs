@@ -35,6 +35,9 @@ pub(crate) enum InvalidText {
 }
 
 impl Name {
+    /// What stands for the name of an account that has been removed.
+    pub const REMOVED: Name = Name::fixed("Removed player");
+
     pub fn new(text: &str) -> Result<Name, InvalidText> {
         let name = Name::restore(&tidy(text))?;
         if name.0.chars().any(is_visible) { Ok(name) } else { Err(InvalidText::Blank) }
@@ -57,8 +60,13 @@ impl Name {
         &self.0
     }
 
-    pub(super) fn resembles(&self, text: &str) -> bool {
+    pub fn resembles(&self, text: &str) -> bool {
         alike(&self.0, text)
+    }
+
+    /// The same for any two names that resemble each other.
+    pub fn folded(&self) -> String {
+        folded(&self.0).collect()
     }
 }
 
@@ -139,16 +147,16 @@ fn is_visible(character: char) -> bool {
 
 /// Equal but for case and for characters that draw nothing, such as an emoji's variation selector.
 fn alike(one: &str, other: &str) -> bool {
-    fn folded(text: &str) -> impl Iterator<Item = char> {
-        let inkless =
-            |character: &char| matches!(character, '\u{34F}' | '\u{200C}' | '\u{200D}' | '\u{FE00}'..='\u{FE0F}');
-        let letters = text.trim().nfd().filter(move |character| !inkless(character));
-        letters.flat_map(char::to_lowercase).flat_map(char::to_uppercase)
-    }
     if one.is_ascii() && other.is_ascii() {
         return one.eq_ignore_ascii_case(other.trim());
     }
     folded(one).eq(folded(other))
+}
+
+fn folded(text: &str) -> impl Iterator<Item = char> {
+    let inkless = |character: &char| matches!(character, '\u{AD}' | '\u{34F}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}');
+    let letters = text.trim().nfd().filter(move |character| !inkless(character));
+    letters.flat_map(char::to_lowercase).flat_map(char::to_uppercase)
 }
 
 #[cfg(test)]

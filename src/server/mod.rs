@@ -77,11 +77,12 @@ async fn serve(
 ) {
     let config = service::Config {
         memory_games: settings.memory_games,
+        cache_bytes: settings.cache_mib.saturating_mul(1 << 20),
         retention: settings.retention.0,
         think: Duration::from_millis(settings.think_ms),
         admin_key: settings.admin_key.clone().filter(|key| !key.is_empty()),
     };
-    let service = Service::start(store, config, metrics.clone(), stopping.clone());
+    let service = Service::start(store, config, metrics.clone(), stopping.clone()).await;
     let limits = ClientLimits::new(settings.allowances());
     tokio::spawn(stopping.clone().run_until_cancelled_owned(limits.clone().keep_forgetting()));
     let (router, templates) = api::router(service.clone(), metrics.clone(), limits.clone());

@@ -54,6 +54,11 @@ pub struct Settings {
     #[arg(value_parser = at_least_one())]
     pub memory_games: usize,
 
+    /// The most memory for the games held in front of a database, in MiB
+    #[arg(long, env = "NOUGHTS_CACHE_MIB", value_name = "NOUGHTS_CACHE_MIB", default_value_t = 96)]
+    #[arg(value_parser = at_least_one())]
+    pub cache_mib: usize,
+
     /// Remove games unchanged for this long (30d, 12h, 5m, 2s), or never
     #[arg(long, env = "NOUGHTS_RETENTION", value_name = "NOUGHTS_RETENTION", default_value = "never")]
     #[arg(value_parser = retention)]

@@ -16,7 +16,7 @@ use uuid::Uuid;
 
 use crate::api::{GameId, IDEMPOTENCY_KEY, Problem, REQUEST_ID, TOKEN};
 use crate::metrics::Metrics;
-use crate::store::ShortId;
+use crate::model::ShortId;
 
 const METHODS: [&str; 7] = ["GET", "POST", "PATCH", "DELETE", "HEAD", "OPTIONS", "other"];
 

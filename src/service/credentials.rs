@@ -1,18 +1,36 @@
-//! Seat tokens, idempotency keys and the admin key. None needs a server secret, and only hashes are kept.
+//! Seat tokens, account keys and idempotency keys. None needs a server secret, and only hashes are kept.
+
+use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::{Changed, Error, Record};
+use super::Error;
 use crate::game::{Access, Seat};
-use crate::store::{KeyHash, Receipt, TokenHash};
+use crate::model::{KeyHash, Receipt, Record, TokenHash};
 
-/// The right to play one seat: 256 bits, in hexadecimal.
+const ACCOUNT_KEY_PREFIX: &str = "nk_";
+
+/// The right to play one seat, or to act for an account: 256 bits, in hexadecimal.
+///
+/// The same idempotency key gives the same one, so a repeated request gets back what was never stored.
 pub struct Token(String);
 
 impl Token {
-    /// The same key gives the same token, so a repeated request gets back what was never stored.
-    fn derive(game: Uuid, seat: Seat, key: &[u8]) -> Token {
-        Token(hex::encode(TokenHash::of(&[b"seat", game.as_bytes(), &[seat.number()], key]).0))
+    fn for_seat(game: Uuid, seat: Seat, keyed: Option<&Keyed>) -> Token {
+        Token(derive(&[b"seat", game.as_bytes(), &[seat.number()]], keyed))
+    }
+
+    /// It is made before there is a game or a seat.
+    pub(super) fn for_seek(keyed: Option<&Keyed>) -> Token {
+        Token(derive(&[b"seek token"], keyed))
+    }
+
+    pub(super) fn for_account(salt: TokenHash, is_first: bool, keyed: Option<&Keyed>) -> Token {
+        Token(ACCOUNT_KEY_PREFIX.to_owned() + &derive(&[b"account", &salt.0, &[is_first.into()]], keyed))
+    }
+
+    pub(super) fn hash(&self) -> TokenHash {
+        hash_token(&self.0)
     }
 
     pub fn reveal(&self) -> &str {
@@ -20,38 +38,37 @@ impl Token {
     }
 }
 
-fn hash_token(token: &str) -> TokenHash {
+fn derive(parts: &[&[u8]], keyed: Option<&Keyed>) -> String {
+    let hash = |secret: &[u8]| hex::encode(TokenHash::of(&[parts, &[secret]].concat()).0);
+    keyed.map_or_else(|| hash(&random_secret().0), |keyed| hash(keyed.key.as_bytes()))
+}
+
+pub(super) fn random_secret() -> TokenHash {
+    let mut secret = [0; 32];
+    getrandom::fill(&mut secret).expect("the operating system supplies random numbers");
+    crate::model::Digest(secret)
+}
+
+pub(super) fn hash_token(token: &str) -> TokenHash {
     TokenHash::of(&[b"token", token.as_bytes()])
 }
 
-/// Gives a seat its token, unless the game does without them.
+pub(super) fn looks_like_account_key(token: &str) -> bool {
+    token.starts_with(ACCOUNT_KEY_PREFIX)
+}
+
+/// Gives a seat its token, unless the game does without them or an account holds the seat.
 pub(super) fn issue_token(record: &mut Record, seat: Seat, keyed: Option<&Keyed>) -> Option<(Seat, Token)> {
-    if record.game.access() == Access::Link {
+    if record.game.access() == Access::Link || record.game.member(seat).account.is_some() {
         return None;
     }
-    let token = match keyed {
-        Some(keyed) => Token::derive(record.id, seat, keyed.key.as_bytes()),
-        None => {
-            let mut key = [0; 32];
-            getrandom::fill(&mut key).expect("the operating system supplies random numbers");
-            Token::derive(record.id, seat, &key)
-        }
-    };
-    record.secrets_mut().tokens[seat.index()] = Some(hash_token(token.reveal()));
+    let token = Token::for_seat(record.id, seat, keyed);
+    record.secrets_mut().tokens[seat.index()] = Some(token.hash());
     Some((seat, token))
 }
 
-/// The seat that the bearer holds, or `None` in a game where the id is enough.
-pub(super) fn held_seat(record: &Record, bearer: Option<&str>) -> Result<Option<Seat>, Error> {
-    if record.game.access() == Access::Link {
-        return Ok(None);
-    }
-    let presented = Some(hash_token(bearer.ok_or(Error::TokenRequired)?));
-    let seat = Seat::BOTH.into_iter().find(|seat| record.tokens()[seat.index()] == presented);
-    seat.map(Some).ok_or(Error::InvalidToken)
-}
-
 /// An idempotency key, and the request that it came with.
+#[derive(Clone)]
 pub struct Keyed {
     key: String,
     pub(super) key_hash: KeyHash,
@@ -60,43 +77,37 @@ pub struct Keyed {
 
 impl Keyed {
     pub fn new(key: &str, route: &str, body: &[u8]) -> Keyed {
-        let key_hash = KeyHash::of(&[b"key", key.as_bytes()]);
-        Keyed { key: key.into(), key_hash, request: KeyHash::of(&[route.as_bytes(), body]) }
+        Keyed { key: key.into(), key_hash: hash_key(key, None), request: KeyHash::of(&[route.as_bytes(), body]) }
     }
 
+    /// An account's keys meet nobody else's.
+    pub(super) fn belonging_to(self, account: Option<Uuid>) -> Keyed {
+        Keyed { key_hash: hash_key(&self.key, account), ..self }
+    }
+
+    /// `held` is the seat of the token that came with it.
     pub(super) fn receipt(&self, held: Option<Seat>) -> Receipt {
         Receipt { key: self.key_hash, request: KeyHash::of(&[&self.request.0, &[held.map_or(0, Seat::number)]]) }
     }
 
-    /// Whether this very request has succeeded before.
-    pub(super) fn is_repeat(&self, record: &Record, held: Option<Seat>) -> Result<bool, Error> {
-        match record.receipt(self.key_hash) {
+    /// Whether this very request has succeeded before, given any receipt that is kept for its key.
+    pub(super) fn is_repeat(&self, kept: Option<&Receipt>, held: Option<Seat>) -> Result<bool, Error> {
+        match kept {
             Some(receipt) if *receipt != self.receipt(held) => Err(Error::KeyReused),
-            receipt => Ok(receipt.is_some()),
+            kept => Ok(kept.is_some()),
         }
     }
 
-    /// The answer to a repeat: the game as it is, and any tokens that this key made.
-    pub(super) fn replay(&self, record: std::sync::Arc<Record>) -> Changed {
-        let derived = Seat::BOTH.map(|seat| (seat, Token::derive(record.id, seat, self.key.as_bytes())));
-        let was_issued = |(seat, token): &(Seat, Token)| record.tokens()[seat.index()] == Some(hash_token(&token.0));
-        Changed { tokens: derived.into_iter().filter(was_issued).collect(), record, replayed: true }
+    /// The tokens of a game that this key made.
+    pub(super) fn tokens_in(&self, record: &Arc<Record>) -> Vec<(Seat, Token)> {
+        let derived = Seat::BOTH.map(|seat| (seat, Token::for_seat(record.id, seat, Some(self))));
+        derived.into_iter().filter(|(seat, token)| record.tokens()[seat.index()] == Some(token.hash())).collect()
     }
 }
 
-pub(super) struct AdminKey(Option<TokenHash>);
-
-impl AdminKey {
-    pub fn new(key: Option<&str>) -> AdminKey {
-        AdminKey(key.map(hash_token))
-    }
-
-    pub fn is_set(&self) -> bool {
-        self.0.is_some()
-    }
-
-    pub fn require(&self, bearer: Option<&str>) -> Result<(), Error> {
-        let presented = hash_token(bearer.ok_or(Error::AdminKeyRequired)?);
-        if self.0 == Some(presented) { Ok(()) } else { Err(Error::InvalidAdminKey) }
+fn hash_key(key: &str, account: Option<Uuid>) -> KeyHash {
+    match account {
+        Some(account) => KeyHash::of(&[b"account key", account.as_bytes(), key.as_bytes()]),
+        None => KeyHash::of(&[b"key", key.as_bytes()]),
     }
 }

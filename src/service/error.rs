@@ -1,4 +1,7 @@
-use crate::game::{InvalidSetup, Refusal};
+use crate::game::{InvalidSetup, Name, Refusal};
+use crate::model::TournamentRefusal;
+use crate::store::challenges::{MOST_RECEIVED, MOST_SENT};
+use crate::store::tournaments::{MOST_ENTERED, MOST_OWNED};
 
 /// Why a request failed. Only after `StorageUnavailable` or `Internal` may it have changed something.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -7,30 +10,62 @@ pub enum Error {
     Refused(#[from] Refusal),
     #[error(transparent)]
     InvalidSetup(#[from] InvalidSetup),
+    #[error(transparent)]
+    Tournament(#[from] TournamentRefusal),
+    #[error(transparent)]
+    Forbidden(#[from] Forbidden),
+    #[error(transparent)]
+    TooMany(#[from] TooMany),
     #[error("There is no game with this id. Check the id, or create a game with POST /games.")]
     NotFound,
+    #[error("There is no account with this id. It may have been removed.")]
+    AccountNotFound,
+    #[error("There is no tournament with this id. Check the id, or create one with POST /tournaments.")]
+    TournamentNotFound,
     #[error("This game needs your seat's token. Send it as Authorization: Bearer <token>.")]
     TokenRequired,
     #[error("That is not a token of this game. Send the one you got when you created or joined it.")]
     InvalidToken,
+    #[error("This needs an account's key. Make one with POST /accounts, and send it as Authorization: Bearer <key>.")]
+    KeyRequired,
+    #[error("That is no account's key. It may have been replaced, or its account removed.")]
+    InvalidKey,
     #[error("This needs the admin key. Send it as Authorization: Bearer <key>.")]
     AdminKeyRequired,
-    #[error("That is not the admin key, the only bearer token that this route takes.")]
+    #[error("That is not the admin key.")]
     InvalidAdminKey,
-    #[error("A game between two people cannot be removed by one of them. Resign instead.")]
-    SharedGame,
     #[error("This Idempotency-Key was used for a different request. Make a new key for each request.")]
     KeyReused,
+    #[error("This Idempotency-Key made an account whose key is no longer given out. Make a new one for a new account.")]
+    KeyNoLongerGiven,
     #[error("The game is now at version {0}. Read it again, and decide afresh.")]
     VersionMismatch(u64),
-    #[error("Choose a ply from 0 to {0}, the number of moves played.")]
-    NoSuchPly(usize),
+    #[error("Another account has that name, perhaps in another case. Choose another.")]
+    NameTaken,
+    #[error("An account plays under its own name, which is {0}. Leave the name out, or rename the account.")]
+    NotOwnName(Name),
+    #[error(
+        "An account takes one seat, so give only your own player and perhaps a computer. Or use \"access\": \"link\"."
+    )]
+    SecondPerson,
+    #[error("An account cannot challenge itself.")]
+    OwnOpponent,
+    #[error("You hold this game's first seat, and an account takes only one. Wait for somebody else to join.")]
+    SeatedAlready,
+    #[error("The other player's account has been removed. Start a new game.")]
+    OpponentRemoved,
+    #[error("Nobody has that seat yet.")]
+    SeatEmpty,
     #[error("Play has ended in this position, so there is no move to analyse. Ask for an earlier ply.")]
     NothingToAnalyse,
-    #[error("This game is busy with other requests. Nothing was changed: try again.")]
-    GameBusy,
+    #[error("This game is played without hints. It can be analysed and reviewed once it has ended.")]
+    HintsOff,
+    #[error("This is busy with other requests. Nothing was changed: try again.")]
+    Busy,
     #[error("The computer is busy with other games. Nothing was changed: try again.")]
     EngineBusy,
+    #[error("Too many {0} are waiting on this server. Try again in a moment.")]
+    Crowded(&'static str),
     #[error("This server is shutting down. Try again, to reach another.")]
     Stopping,
     #[error("The server holds as many games as it can. Delete one, or try again later.")]
@@ -40,4 +75,35 @@ pub enum Error {
     /// The cause is for the log only.
     #[error("{0}")]
     Internal(String),
+}
+
+/// The caller is known, and may not do this.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum Forbidden {
+    #[error("A game between two people cannot be removed by one of them. Resign instead.")]
+    SharedGame,
+    #[error("Your account has no seat in this game.")]
+    NoSeat,
+    #[error("This game is a challenge, and its open seat is kept for one account.")]
+    SeatKept,
+    #[error("Only the tournament's owner can do that.")]
+    NotOwner,
+    #[error("The games of a private tournament are listed only for its owner and its players.")]
+    NotEntered,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum TooMany {
+    #[error("A challenge of yours to that account stands already. Wait for the answer, or abort it.")]
+    ChallengeStands,
+    #[error("That account has declined your challenge. You can challenge it again ten minutes after that.")]
+    ChallengeDeclined,
+    #[error("{MOST_SENT} challenges of yours stand, which is the most. Abort one, or wait for an answer.")]
+    ChallengesSent,
+    #[error("{MOST_RECEIVED} challenges to that account stand, which is the most. Try again later.")]
+    ChallengesReceived,
+    #[error("You own {MOST_OWNED} unfinished tournaments, which is the most. Finish or delete one.")]
+    TournamentsOwned,
+    #[error("You are in {MOST_ENTERED} unfinished tournaments, which is the most. Finish one, or withdraw.")]
+    TournamentsEntered,
 }

@@ -1,89 +1,143 @@
-//! Everything that can be done to a game, with no word of HTTP or SQL.
+//! Everything that can be done, with no word of HTTP or SQL.
 
-mod cache;
-mod change;
-mod command;
-mod create;
+mod accounts;
+mod analysis;
+mod bus;
+mod caller;
 mod credentials;
-mod decide;
 mod error;
-mod finish;
-mod health;
-mod lobby;
-mod locks;
-mod patience;
-mod read;
+mod fair;
+mod games;
+mod jobs;
+mod lists;
+mod outages;
+mod pairing;
+mod ratings;
 mod registry;
 mod storage;
-mod tally;
+mod streams;
 mod thinker;
-mod upkeep;
-mod watchers;
+mod time_limit;
+mod tournaments;
 
-pub use command::{Caller, Changed, Command, Versions};
+pub use accounts::{Issued, Profile};
+pub use analysis::fingerprint;
+pub use bus::News;
+pub use caller::{Caller, Identity, Versions};
 pub use credentials::{Keyed, Token};
-pub use error::Error;
-pub use lobby::PageRequest;
-pub use watchers::{News, Watcher};
+pub use error::{Error, Forbidden, TooMany};
+pub use games::{Changed, Command, PendingMove};
+pub use lists::{Page, PageRequest};
+pub use pairing::Wish;
+pub use streams::{MOST_GAMES_IN_A_STREAM, Stream};
+pub use tournaments::{Plan, Saved, Step};
 
-pub use crate::store::{Cursor, Record};
+pub use crate::store::Cursor;
+pub use crate::store::ratings::{Leader, Place};
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
-use self::credentials::AdminKey;
-use self::locks::Locks;
+use self::accounts::Accounts;
+use self::analysis::Analysis;
+use self::bus::Bus;
+use self::caller::Identities;
+use self::games::Games;
+use self::jobs::Jobs;
+use self::lists::Lists;
+use self::outages::Outages;
+use self::pairing::Pairing;
+use self::ratings::Ratings;
 use self::storage::Storage;
+use self::streams::Streams;
 use self::thinker::Thinker;
+use self::tournaments::Tournaments;
 use crate::metrics::Metrics;
 use crate::store::Store;
 
 pub struct Config {
-    /// The size of the cache in front of a database.
+    /// The most games in the cache in front of a database, and the most bytes.
     pub memory_games: usize,
+    pub cache_bytes: usize,
     pub retention: Option<Duration>,
     pub think: Duration,
     pub admin_key: Option<String>,
 }
 
 pub struct Service {
+    pub identities: Identities,
+    pub games: Arc<Games>,
+    pub lists: Arc<Lists>,
+    pub streams: Arc<Streams>,
+    pub analysis: Analysis,
+    pub accounts: Arc<Accounts>,
+    pub pairing: Arc<Pairing>,
+    pub ratings: Arc<Ratings>,
+    pub tournaments: Arc<Tournaments>,
     storage: Arc<Storage>,
-    locks: Locks,
-    thinker: Thinker,
-    admin_key: AdminKey,
-    retention: Option<Duration>,
     stopping: CancellationToken,
 }
 
 impl Service {
-    /// Timers and watchers run until `stopping` is cancelled. Writes are taken until [`Service::close`].
-    pub fn start(
+    /// Jobs and watchers run until `stopping` is cancelled. Writes are taken until [`Service::close`].
+    pub async fn start(
         store: Box<dyn Store>,
         config: Config,
         metrics: Arc<Metrics>,
         stopping: CancellationToken,
     ) -> Arc<Self> {
-        let service = Arc::new(Service {
-            thinker: Thinker::new(config.think, &metrics, stopping.clone()),
-            storage: Arc::new(Storage::new(store, config.memory_games, metrics)),
-            locks: Locks::default(),
-            admin_key: AdminKey::new(config.admin_key.as_deref()),
-            retention: config.retention,
+        let thinker = Arc::new(Thinker::new(config.think, &metrics, stopping.clone()));
+        let bus = Bus::start(metrics.watchers.clone(), stopping.clone());
+        let storage = Arc::new(Storage::new(store, config.memory_games, config.cache_bytes, bus, metrics));
+        let outages = Arc::new(Outages::new(storage.clone()));
+        let games = Arc::new(Games::new(storage.clone(), outages.clone(), thinker.clone()));
+        let lists = Arc::new(Lists::new(storage.clone()));
+        let tournaments = Arc::new(Tournaments::new(storage.clone(), games.clone(), lists.clone()));
+        let service = Service {
+            identities: Identities::new(storage.clone(), config.admin_key.as_deref()),
+            streams: Streams::new(storage.clone(), games.clone(), lists.clone()).into(),
+            analysis: Analysis::new(games.clone(), thinker),
+            accounts: Accounts::new(storage.clone(), games.clone(), tournaments.clone()).into(),
+            pairing: Pairing::new(storage.clone(), games.clone(), stopping.clone()).into(),
+            ratings: Ratings::new(storage.clone(), games.clone(), lists.clone()).into(),
+            games,
+            lists,
+            tournaments,
+            storage,
             stopping,
-        });
-        tokio::spawn(service.stopping.clone().run_until_cancelled_owned(service.clone().keep_up()));
-        service
+        };
+        // So that the first read after a restart shows the time that was given back. A failure is retried by the job.
+        _ = outages.look().await;
+        service.start_jobs(&outages, config.retention);
+        service.into()
+    }
+
+    fn start_jobs(&self, outages: &Arc<Outages>, retention: Option<Duration>) {
+        let jobs = Jobs(self.stopping.clone());
+        jobs.start("outages", outages, Outages::keep_watch);
+        jobs.start("following", &self.storage, Storage::keep_following);
+        jobs.start("expired rows", &self.storage, Storage::keep_deleting_expired_rows);
+        jobs.start("deadlines", &self.games, Games::keep_timing_out);
+        jobs.start("giving time back", &self.games, Games::keep_giving_time_back);
+        if let Some(kept_for) = retention {
+            jobs.start("retention", &self.games, move |games| games.keep_expiring(kept_for));
+        }
+        jobs.start("account removal", &self.accounts, Accounts::keep_removing);
+        jobs.start("pairing", &self.pairing, Pairing::keep_pairing);
+        jobs.start("ratings", &self.ratings, Ratings::keep_counting);
+        jobs.start("rounds", &self.tournaments, Tournaments::keep_playing_rounds);
+        jobs.start("tournament deletion", &self.tournaments, Tournaments::keep_deleting);
     }
 
     pub async fn check_ready(&self) -> Result<(), Error> {
-        if self.stopping.is_cancelled() { Err(Error::Stopping) } else { self.storage.check().await }
+        if self.stopping.is_cancelled() { Err(Error::Stopping) } else { self.storage.check_ready().await }
     }
 
-    /// Lets anybody in if there is no admin key.
-    pub fn admit_operator(&self, bearer: Option<&str>) -> Result<(), Error> {
-        if self.admin_key.is_set() { self.admin_key.require(bearer) } else { Ok(()) }
+    /// For the metrics that are not kept up as things change.
+    pub fn update_gauges(&self) {
+        self.storage.update_gauges();
     }
 
     /// Waits for the saves under way, then closes the store.

@@ -1,4 +1,4 @@
-//! A value per game that exists only while somebody is using it.
+//! A value for each id, which exists only while somebody is using it.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ type Entries<T> = Arc<DashMap<Uuid, (T, usize)>>;
 #[derive(Default)]
 pub struct Registry<T>(Entries<T>);
 
-/// Keeps a game's value in the registry.
+/// Keeps a value in the registry.
 pub struct Lease<T> {
     entries: Entries<T>,
     pub id: Uuid,
@@ -26,6 +26,10 @@ impl<T: Clone + Default> Registry<T> {
 
     pub fn get(&self, id: Uuid) -> Option<T> {
         self.0.get(&id).map(|entry| entry.0.clone())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub fn ids(&self) -> Vec<Uuid> {

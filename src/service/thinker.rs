@@ -1,118 +1,150 @@
-//! Runs the engine off the async threads, in lanes that cannot hold each other up.
+//! Runs the engine off the async threads, in lanes that cannot hold each other up. A busy lane thinks less.
 
+use std::net::IpAddr;
 use std::num::NonZero;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use prometheus::IntGauge;
-use tokio::sync::Semaphore;
+use prometheus::{IntCounter, IntGauge};
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::Error;
-use crate::engine::{self, Analysis, Limits};
+use super::fair::FairQueue;
+use crate::engine::{self, Assessment, Limits, ReviewedMove};
 use crate::game::{Cell, Level, Position};
 use crate::metrics::{Counted, Metrics};
 
-/// No search waits longer than this for its turn, and no lane admits more than it could start in that time.
-const LONGEST_WAIT: Duration = Duration::from_secs(5);
-/// Roughly the longest search in a quick lane.
-const QUICK_SEARCH: Duration = Duration::from_millis(5);
-const SHORTEST_THINK: Duration = Duration::from_millis(10);
+/// A search aims to be answered within its think time and this.
+const SLACK: Duration = Duration::from_millis(700);
+const LONGEST_WAIT: Duration = Duration::from_millis(4500);
+const SHORTEST_THINK: Duration = Duration::from_millis(2);
+const REVIEW_THINK: Duration = Duration::from_secs(3);
 
 pub struct Thinker {
     think: Duration,
     stopping: CancellationToken,
     quick_moves: Lane,
     slow_moves: Lane,
+    /// For replies that could not wait for their turn among the slow ones.
+    hurried_moves: Lane,
     quick_analysis: Lane,
     slow_analysis: Lane,
+    reviews: Lane,
 }
 
 struct Lane {
-    /// One for each search that is running or waiting.
-    places: Arc<Semaphore>,
-    threads: Arc<Semaphore>,
+    queue: FairQueue,
     length: IntGauge,
+    /// `None` where the searches take no notice of their time.
+    shortened: Option<IntCounter>,
+}
+
+#[derive(Clone, Copy)]
+struct Timing {
+    think: Duration,
+    /// When the answer is wanted by.
+    within: Duration,
+    longest_wait: Duration,
+}
+
+impl Timing {
+    fn usual(think: Duration) -> Timing {
+        Timing { think, within: think + SLACK, longest_wait: LONGEST_WAIT }
+    }
 }
 
 impl Thinker {
     pub fn new(think: Duration, metrics: &Metrics, stopping: CancellationToken) -> Thinker {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let lane = |name, threads: usize, search: Duration| Lane {
-            places: Semaphore::new(threads * (1 + LONGEST_WAIT.div_duration_f32(search) as usize)).into(),
-            threads: Semaphore::new(threads).into(),
+        let lane = |name, cores_a_thread: usize, is_timed: bool| Lane {
+            queue: FairQueue::new(cores.div_ceil(cores_a_thread)),
             length: metrics.engine_queue.with_label_values(&[name]),
+            shortened: is_timed.then(|| metrics.searches_shortened.with_label_values(&[name])),
         };
         Thinker {
             think,
             stopping,
-            quick_moves: lane("quick_moves", cores.div_ceil(2), QUICK_SEARCH),
-            slow_moves: lane("slow_moves", cores.div_ceil(2), think),
-            quick_analysis: lane("quick_analysis", cores.div_ceil(4), QUICK_SEARCH),
-            slow_analysis: lane("slow_analysis", cores.div_ceil(4), think),
+            quick_moves: lane("quick_moves", 2, false),
+            slow_moves: lane("slow_moves", 2, true),
+            hurried_moves: lane("hurried_moves", 4, true),
+            quick_analysis: lane("quick_analysis", 4, false),
+            slow_analysis: lane("slow_analysis", 4, true),
+            reviews: lane("reviews", 4, true),
         }
     }
 
     /// Hurries so as to answer within `time_left`, if that is given, even when its lane is busy.
     pub async fn choose_move(
         &self,
-        position: Position,
+        client: IpAddr,
+        position: &Position,
         level: Level,
         time_left: Option<Duration>,
     ) -> Result<Cell, Error> {
-        let due = Instant::now() + time_left.unwrap_or(Duration::MAX).min(LONGEST_WAIT + self.think);
         let search = || {
-            let (position, think) = (position.clone(), self.think);
-            move || {
-                let think = due.saturating_duration_since(Instant::now()).clamp(SHORTEST_THINK, think);
-                engine::choose_move(&position, level, limits(think))
-            }
+            let position = position.clone();
+            move |limits| engine::choose_move(&position, level, limits)
         };
+        let usual = Timing::usual(self.think);
         // Only `hard` uses the think time.
         if level != Level::Hard || engine::is_small(position.rules()) {
-            return self.run(&self.quick_moves, LONGEST_WAIT, search()).await;
+            return self.run(&self.quick_moves, client, usual, search()).await;
         }
-        let Some(short) = time_left.filter(|&left| left < LONGEST_WAIT) else {
-            return self.run(&self.slow_moves, LONGEST_WAIT, search()).await;
+        let Some(left) = time_left.filter(|&left| left < usual.within.max(LONGEST_WAIT)) else {
+            return self.run(&self.slow_moves, client, usual, search()).await;
         };
-        match self.run(&self.slow_moves, short, search()).await {
+        let hasty = Timing { within: left.min(usual.within), longest_wait: left, ..usual };
+        match self.run(&self.slow_moves, client, hasty, search()).await {
             Err(Error::EngineBusy) => {
-                let glance = move || engine::choose_move(&position, level, limits(SHORTEST_THINK));
-                self.run(&self.quick_moves, LONGEST_WAIT, glance).await
+                self.run(&self.hurried_moves, client, Timing { within: Duration::ZERO, ..usual }, search()).await
             }
             found => found,
         }
     }
 
-    pub async fn analyse(&self, position: Position) -> Result<Analysis, Error> {
+    pub async fn assess(&self, client: IpAddr, position: Position) -> Result<Assessment, Error> {
         let lane = if engine::is_small(position.rules()) { &self.quick_analysis } else { &self.slow_analysis };
-        let limits = limits(self.think);
-        self.run(lane, LONGEST_WAIT, move || engine::analyse(&position, limits)).await
+        self.run(lane, client, Timing::usual(self.think), move |limits| engine::assess(&position, limits)).await
+    }
+
+    /// With whether it had enough time to be worth keeping.
+    pub async fn review(&self, client: IpAddr, game: Position) -> Result<(Vec<ReviewedMove>, bool), Error> {
+        let is_small = engine::is_small(game.rules());
+        let search =
+            move |limits: Limits| Some((engine::review(&game, limits), is_small || limits.think >= REVIEW_THINK / 4));
+        self.run(
+            if is_small { &self.quick_analysis } else { &self.reviews },
+            client,
+            Timing::usual(REVIEW_THINK),
+            search,
+        )
+        .await
     }
 
     async fn run<T: Send + 'static>(
         &self,
         lane: &Lane,
-        wait: Duration,
-        search: impl FnOnce() -> Option<T> + Send + 'static,
+        client: IpAddr,
+        timing: Timing,
+        search: impl FnOnce(Limits) -> Option<T> + Send + 'static,
     ) -> Result<T, Error> {
-        let place = lane.places.clone().try_acquire_owned().map_err(|_| Error::EngineBusy)?;
-        let counted = Counted::new(&lane.length);
-        let thread = tokio::select! {
+        let (due, counted) = (Instant::now() + timing.within, Counted::new(&lane.length));
+        let turn = tokio::select! {
             biased;
-            thread = tokio::time::timeout(wait, lane.threads.clone().acquire_owned()) => thread.map_err(|_| Error::EngineBusy)?,
+            turn = lane.queue.turn(client, timing.longest_wait) => turn.ok_or(Error::EngineBusy)?,
             () = self.stopping.cancelled() => return Err(Error::Stopping),
         };
+        let fair_time = due.saturating_duration_since(Instant::now()).mul_f64(turn.share.min(1.0));
+        let think = fair_time.max(SHORTEST_THINK).min(timing.think);
+        if let Some(shortened) = lane.shortened.as_ref().filter(|_| think < timing.think) {
+            shortened.inc();
+        }
         let found = tokio::task::spawn_blocking(move || {
             // Held by the search itself, which runs on if its client hangs up.
-            let _held = (place, thread, counted);
-            search()
+            let _held = (turn, counted);
+            search(Limits { think, seed: fastrand::u64(..) })
         });
         let found = found.await.map_err(|error| Error::Internal(format!("the search failed: {error}")))?;
         found.ok_or_else(|| Error::Internal("the search found no move".into()))
     }
-}
-
-fn limits(think: Duration) -> Limits {
-    Limits { think, seed: fastrand::u64(..) }
 }

@@ -6,12 +6,14 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use async_trait::async_trait;
 use uuid::Uuid;
 
-use super::{KeyHash, Listing, Page, Record, ShortId};
+use super::db::{Lane, Row, Statement};
+use super::{Entry, Saved, Scan, StoreError, Write};
 use crate::game::Moment;
+use crate::model::{KeyHash, Record};
 
 #[async_trait]
 pub trait Store: Send + Sync {
-    fn residence(&self) -> Residence;
+    fn sharing(&self) -> Sharing;
 
     /// The clock for deadlines and timestamps.
     fn now(&self) -> Moment {
@@ -22,33 +24,38 @@ pub trait Store: Send + Sync {
 
     async fn find_by_creation_key(&self, key: KeyHash) -> Result<Option<Arc<Record>>, StoreError>;
 
+    /// Those of the `known` ids and versions that have moved on or gone. They are for showing: their moves are
+    /// checked less than by `load`, and one that cannot be read is left out.
+    async fn changes(&self, lane: Lane, known: &[(Uuid, u64)]) -> Result<Vec<Change>, StoreError>;
+
     /// All of the write or none of it, and durable once `Done`. After an error it may have been made.
     async fn save(&self, write: &Write) -> Result<Saved, StoreError>;
 
-    /// One page, newest first, at a cost that does not grow with the number of games.
-    async fn list(&self, listing: &Listing) -> Result<Page, StoreError>;
+    /// Newest first, at a cost that does not grow with the number of games.
+    async fn scan(&self, lane: Lane, scan: &Scan) -> Result<Vec<Entry>, StoreError>;
 
-    /// Games whose deadline is at or before `now`, earliest first.
-    async fn due(&self, now: Moment, limit: usize) -> Result<Vec<Uuid>, StoreError>;
+    /// Earliest first. An entry's time is its deadline.
+    async fn deadlines(&self, wanted: Deadlines) -> Result<Vec<Entry>, StoreError>;
 
     /// Games last changed at or before `cutoff`, oldest first. Quick only if the store was opened for retention.
-    async fn unchanged_since(&self, cutoff: Moment, limit: usize) -> Result<Vec<Uuid>, StoreError>;
+    async fn unchanged_since(&self, cutoff: Moment, limit: usize) -> Result<Vec<Entry>, StoreError>;
 
-    /// Those of the `known` ids and versions that have moved on or gone.
-    async fn changes(&self, known: &[(Uuid, u64)]) -> Result<Vec<Change>, StoreError> {
-        let mut changes = Vec::new();
-        for &(id, version) in known {
-            let record = self.load(id).await?;
-            if record.as_ref().is_none_or(|record| record.version > version) {
-                changes.push(Change { id, record });
-            }
-        }
-        Ok(changes)
+    /// Reads the tables that are not the games'.
+    async fn query(&self, lane: Lane, statement: Statement) -> Result<Vec<Row>, StoreError>;
+
+    /// Waits for word of what another process may have saved. Word can be lost.
+    async fn hints(&self) -> Vec<Hint> {
+        std::future::pending().await
     }
 
-    /// Waits for word of ids and versions that another process may have saved. Word can be lost.
-    async fn hints(&self) -> Vec<(Uuid, u64)> {
-        std::future::pending().await
+    /// Makes up for lost word: what any process has done since then to accounts' games and to keys.
+    async fn hints_since(&self, _since: Moment) -> Result<Vec<Hint>, StoreError> {
+        Ok(Vec::new())
+    }
+
+    /// Returns once all that earlier reads have shown would survive a failover.
+    async fn confirm_durable(&self) -> Result<(), StoreError> {
+        Ok(())
     }
 
     /// Whether the store could take a write now.
@@ -58,36 +65,30 @@ pub trait Store: Send + Sync {
     async fn close(&self);
 }
 
-/// Where the truth is, and so how far a cache can be believed.
+/// Who else can change what is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Residence {
-    /// In this process: a cache would add nothing.
+pub enum Sharing {
+    /// It is in this process.
     Memory,
-    /// In a database that only this process changes.
+    /// It is in a database that only this process changes.
     Exclusive,
-    /// In a database that other replicas change too.
+    /// It is in a database that other replicas change too.
     Shared,
 }
 
-#[derive(Clone, Debug)]
-pub enum Write {
-    Insert(Arc<Record>),
-    /// Made only if the stored version is still that of `old`, and `rematch` only with it.
-    Replace {
-        old: Arc<Record>,
-        new: Arc<Record>,
-        rematch: Option<Arc<Record>>,
-    },
-    /// Made only if the stored version is still this one.
-    Delete(Arc<Record>),
+/// Games that are due after one time and up to another.
+#[derive(Clone, Copy, Debug)]
+pub struct Deadlines {
+    pub after: Moment,
+    pub until: Moment,
+    pub changed_before: Moment,
+    pub limit: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Saved {
-    Done,
-    /// Another write came first: the version has moved on, or the creation key is taken.
-    Lost,
-    AtCapacity,
+impl Deadlines {
+    pub fn until(until: Moment, limit: usize) -> Deadlines {
+        Deadlines { after: Moment(i64::MIN), until, changed_before: Moment(i64::MAX), limit }
+    }
 }
 
 /// A game as it is now, or `None` if it has been removed.
@@ -97,26 +98,12 @@ pub struct Change {
     pub record: Option<Arc<Record>>,
 }
 
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum StoreError {
-    #[error("{0}")]
-    Unavailable(String),
-    #[error("stored game {} cannot be read: {cause}", ShortId(*id))]
-    Unreadable { id: Uuid, cause: String },
-}
-
-/// Why a database cannot be used, and what to do about it, in one line and without a password.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct OpenError(pub(super) String);
-
-impl OpenError {
-    pub(super) fn newer_schema(database: impl std::fmt::Display, found: i64, known: usize) -> OpenError {
-        OpenError(format!(
-            "{database} has schema version {found}, from a newer release than this one (version {known}); \
-             run the newer release, or restore a backup made before the upgrade"
-        ))
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hint {
+    /// A game has reached this version, or has left these accounts if that is `u64::MAX`.
+    Game { id: Uuid, version: u64, accounts: [Option<Uuid>; 2] },
+    /// The account key whose hash begins so has ended.
+    KeyEnded(Uuid),
 }
 
 pub(super) fn system_time() -> Moment {

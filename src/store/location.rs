@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::db::postgres::Address;
-use super::memory::MemoryStore;
-use super::postgres::PostgresStore;
-use super::sqlite::{self, SqliteStore};
+use super::db::sqlite;
+use super::games::{MemoryStore, open_postgres, open_sqlite};
 use super::{OpenError, Store};
 use crate::metrics::Metrics;
 
@@ -22,7 +21,7 @@ pub struct Needs {
     pub memory_games: usize,
     /// Whether to index games by their last change. That index costs every move, so it is in no migration.
     pub retention: bool,
-    /// The most connections to hold to PostgreSQL, if not the default.
+    /// The most connections to PostgreSQL.
     pub connections: Option<usize>,
 }
 
@@ -47,11 +46,11 @@ impl Location {
 
     /// Creates or migrates the schema.
     pub async fn open(&self, needs: Needs, metrics: Arc<Metrics>) -> Result<Box<dyn Store>, OpenError> {
-        Ok(match self {
-            Location::Memory => Box::new(MemoryStore::new(needs.memory_games, metrics.games_in_memory.clone())),
-            Location::Sqlite(path) => Box::new(SqliteStore::open(path, needs.retention, metrics)?),
-            Location::Postgres(address) => Box::new(PostgresStore::open(address, needs, metrics).await?),
-        })
+        match self {
+            Location::Memory => Ok(Box::new(MemoryStore::new(needs.memory_games, metrics.games_in_memory.clone())?)),
+            Location::Sqlite(path) => open_sqlite(path, needs.retention, metrics),
+            Location::Postgres(address) => open_postgres(address, needs.retention, needs.connections, metrics).await,
+        }
     }
 
     /// Copies a SQLite database, which may be in use, to a new file.

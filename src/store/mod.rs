@@ -1,24 +1,21 @@
-//! Where games are kept: one trait, with memory, SQLite and PostgreSQL behind it.
+//! Where everything is kept: one trait, with memory, SQLite and PostgreSQL behind it.
 
 mod contract;
-#[allow(dead_code)]
 mod db;
-mod digest;
-mod document;
+mod error;
+mod games;
 mod listing;
 mod location;
-mod memory;
-mod postgres;
-mod queue;
-mod record;
-mod row;
-mod sqlite;
+mod tables;
+mod write;
 
-pub use contract::{Change, OpenError, Residence, Saved, Store, StoreError, Write};
-pub use digest::{KeyHash, TokenHash};
-pub use listing::{Cursor, Listing, Page, Section, Shelf};
+pub use contract::{Change, Deadlines, Hint, Sharing, Store};
+pub use db::Lane;
+pub use error::{OpenError, StoreError};
+pub use listing::{BoardSize, Cursor, Entry, Group, Index, Scan};
 pub use location::{Location, Needs};
-pub use record::{Receipt, Record, Secrets, ShortId};
+pub use tables::{accounts, challenges, expiry, finishes, ratings, seeks, tournaments, uptime};
+pub use write::{Saved, Swap, Write};
 
 #[cfg(test)]
 pub mod tests;

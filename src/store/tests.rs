@@ -6,9 +6,11 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use uuid::Uuid;
 
+pub use super::db::{Row, Statement};
 use super::*;
-use crate::game::{Access, Action, Applicant, Game, Moment, Rules, Seat, Setup, Status};
+use crate::game::{Access, Action, Applicant, Clock, Game, Moment, Name, Pace, Rules, Seat, Setup, Status, Target};
 use crate::metrics::Metrics;
+use crate::model::{Account, AccountKey, KeyHash, Receipt, Record, TokenHash};
 
 macro_rules! contract {
     ($($test:ident),* $(,)?) => {
@@ -34,7 +36,9 @@ contract!(
     one_of_many_swaps_wins_and_the_losers_spoil_nothing,
     a_rematch_is_made_only_if_its_swap_wins,
     a_creation_key_belongs_to_one_game_while_it_exists,
-    a_page_merges_shelves_newest_first,
+    a_scan_merges_groups_newest_first,
+    a_write_whose_guard_fails_saves_nothing_and_spoils_no_other,
+    an_accounts_games_are_found_by_activity_from_either_seat,
     deadlines_and_ages_follow_every_change,
     changes_reports_what_has_moved_on_or_gone,
     closing_finishes_queued_writes,
@@ -58,16 +62,11 @@ async fn new_postgres_database() -> String {
 }
 
 pub fn setup(access: Access) -> Setup {
-    let (rules, person) = (Rules::new(3, 3, None).unwrap(), Applicant::default());
-    Setup {
-        rules,
-        first: Seat::One,
-        access,
-        host: person.clone(),
-        guest: Some(person),
-        turn_seconds: None,
-        moves: vec![],
-    }
+    Setup { access, ..Setup::on(Rules::new(3, 3, None).unwrap()) }
+}
+
+pub fn per_turn(seconds: u32) -> Clock {
+    Clock::new(Some(Pace::PerTurn { seconds }), None)
 }
 
 fn at(seconds: u64) -> Moment {
@@ -86,7 +85,7 @@ fn keyed(key: &str) -> Record {
 
 async fn insert(store: &dyn Store, record: Record) -> Arc<Record> {
     let record = Arc::new(record);
-    assert_eq!(store.save(&Write::Insert(record.clone())).await.unwrap(), Saved::Done);
+    assert_eq!(store.save(&Write::create(record.clone())).await.unwrap(), Saved::Done);
     record
 }
 
@@ -97,19 +96,22 @@ fn resigned(old: &Record, seconds: u64) -> Arc<Record> {
 }
 
 async fn replace(store: &dyn Store, old: &Arc<Record>, new: &Arc<Record>, rematch: Option<&Arc<Record>>) -> Saved {
-    store.save(&Write::Replace { old: old.clone(), new: new.clone(), rematch: rematch.cloned() }).await.unwrap()
+    store
+        .save(&Write { created: Vec::from_iter(rematch.cloned()), ..Write::swap(old.clone(), Some(new.clone())) })
+        .await
+        .unwrap()
 }
 
 async fn delete(store: &dyn Store, record: &Arc<Record>) -> Saved {
-    store.save(&Write::Delete(record.clone())).await.unwrap()
+    store.save(&Write::swap(record.clone(), None)).await.unwrap()
 }
 
 async fn a_record_comes_back_as_it_went_in(store: &dyn Store) {
-    let name = crate::game::Name::new("Robert'); DROP TABLE \"games\";\\ 語").ok();
+    let name = Name::new("Robert'); DROP TABLE \"games\";\\ 語").ok();
     let host = Applicant { name, ..Applicant::default() };
     let mut full = Record {
         secrets: keyed("key").secrets,
-        ..record(Setup { host, turn_seconds: Some(9), ..setup(Access::Public) }, 1)
+        ..record(Setup { host, clock: per_turn(9), ..setup(Access::Public) }, 1)
     };
     full.secrets_mut().tokens[1] = Some(TokenHash::of(&[b"token"]));
     full.secrets_mut().remember(Receipt { key: KeyHash::of(&[b"a"]), request: KeyHash::of(&[b"b"]) });
@@ -148,7 +150,7 @@ async fn a_rematch_is_made_only_if_its_swap_wins(store: &dyn Store) {
 }
 
 async fn a_creation_key_belongs_to_one_game_while_it_exists(store: &dyn Store) {
-    let saves = join_all((0..8).map(async |_| store.save(&Write::Insert(keyed("key").into())).await.unwrap())).await;
+    let saves = join_all((0..8).map(async |_| store.save(&Write::create(keyed("key").into())).await.unwrap())).await;
     assert_eq!(saves.iter().filter(|&&saved| saved == Saved::Done).count(), 1);
     let find = async |key: &str| store.find_by_creation_key(KeyHash::of(&[key.as_bytes()])).await.unwrap();
     assert_eq!(find("other").await, None);
@@ -161,7 +163,7 @@ async fn a_creation_key_belongs_to_one_game_while_it_exists(store: &dyn Store) {
     insert(store, keyed("key")).await;
 }
 
-async fn a_page_merges_shelves_newest_first(store: &dyn Store) {
+async fn a_scan_merges_groups_newest_first(store: &dyn Store) {
     let mut public = Vec::new();
     for number in 0..24 {
         insert(store, record(setup(Access::Private), number / 4)).await;
@@ -171,35 +173,86 @@ async fn a_page_merges_shelves_newest_first(store: &dyn Store) {
         public.push(if is_ended { ended } else { playing });
     }
     public.retain(|record| record.game.status() == Status::Won || record.created_at >= at(2));
-    public.sort_by_key(|record| std::cmp::Reverse(Cursor::of(record)));
+    public.sort_by_key(|record| std::cmp::Reverse((record.created_at, record.id)));
 
-    let section = |status, since| Section { shelf: Shelf::new(true, status), since };
-    let sections = vec![section(Status::InProgress, at(2)), section(Status::Won, at(0))];
-    let mut listing = Listing { sections, before: Cursor::END, limit: 3 };
-    for expected in public.chunks(3) {
-        let page = store.list(&listing).await.unwrap();
-        assert_eq!(page.games, expected);
-        assert_eq!(page.next.is_none(), expected.last() == public.last());
-        listing.before = page.next.unwrap_or(Cursor::END);
+    for index in [Index::All, Index::Board(BoardSize::of(public[0].game.position().rules()))] {
+        let mut scan = Scan::new(index, 3);
+        scan.include(Group::status(true, Status::InProgress), at(2));
+        scan.include(Group::status(true, Status::Won), at(0));
+        for expected in public.chunks(3).chain([&[][..]]) {
+            let entries = store.scan(Lane::List, &scan).await.unwrap();
+            assert_eq!(entries, Vec::from_iter(expected.iter().map(|record| Entry::of(record, record.created_at))));
+            scan.before = entries.last().map_or(Cursor::END, |entry| entry.cursor);
+        }
     }
 }
 
+async fn account(store: &dyn Store, name: &str) -> Uuid {
+    let hash = TokenHash::of(&[name.as_bytes()]);
+    let key = AccountKey { hash, salt: hash, made_at: at(1), previous: None };
+    let account = Account { id: Uuid::new_v4(), name: Name::new(name).unwrap(), created_at: at(1), key };
+    assert_eq!(store.save(&accounts::create(&account, None)).await.unwrap(), Saved::Done);
+    assert_eq!(accounts::by_key(store, hash).await.unwrap().as_ref(), Some(&account));
+    account.id
+}
+
+fn between(accounts: [Uuid; 2], seconds: u64) -> Record {
+    let mut record = record(setup(Access::Private), seconds);
+    Seat::BOTH.into_iter().zip(accounts).for_each(|(seat, account)| record.game.seat_account(seat, account));
+    record
+}
+
+async fn a_write_whose_guard_fails_saves_nothing_and_spoils_no_other(store: &dyn Store) {
+    let (adam, ali) = (account(store, "Adam").await, account(store, "Ali").await);
+    let old = &insert(store, record(setup(Access::Link), 1)).await;
+    let (orphan, new) = (Arc::new(between([adam, Uuid::new_v4()], 2)), resigned(old, 2));
+    let (lost, bystander) =
+        tokio::join!(replace(store, old, &new, Some(&orphan)), insert(store, between([adam, ali], 2)));
+    assert_eq!(lost, Saved::Lost);
+    assert_eq!(store.load(old.id).await.unwrap().as_ref(), Some(old));
+    assert_eq!(store.load(orphan.id).await.unwrap(), None);
+    assert_eq!(store.load(bystander.id).await.unwrap(), Some(bystander));
+}
+
+async fn an_accounts_games_are_found_by_activity_from_either_seat(store: &dyn Store) {
+    let (adam, ali) = (account(store, "Adam").await, account(store, "Ali").await);
+    let (hosted, joined) = (insert(store, between([adam, ali], 1)).await, insert(store, between([ali, adam], 2)).await);
+    let found = async |account, groups: &[Group]| {
+        let mut scan = Scan::new(Index::Activity(account), 9);
+        groups.iter().for_each(|&group| scan.include(group, at(0)));
+        Vec::from_iter(store.scan(Lane::List, &scan).await.unwrap().iter().map(Entry::id))
+    };
+    let [to_move, waiting] = [true, false].map(|is_to_move| Group::stage(Status::InProgress, is_to_move));
+    assert_eq!([found(adam, &[to_move]).await, found(ali, &[to_move]).await], [[hosted.id], [joined.id]]);
+    assert_eq!(found(adam, &[to_move, waiting]).await, [joined.id, hosted.id]);
+
+    let mut moved = hosted.game.clone();
+    moved.play(None, Target::Numbered(1), at(5)).unwrap();
+    replace(store, &hosted, &Arc::new(hosted.next(moved, at(5))), None).await;
+    assert_eq!(found(ali, &[to_move]).await, [hosted.id, joined.id]);
+    delete(store, &joined).await;
+    assert_eq!(found(adam, &[to_move, waiting]).await, [hosted.id]);
+}
+
 async fn deadlines_and_ages_follow_every_change(store: &dyn Store) {
-    let timed = |seconds| insert(store, record(Setup { turn_seconds: Some(10), ..setup(Access::Link) }, seconds));
+    let timed = |seconds| insert(store, record(Setup { clock: per_turn(10), ..setup(Access::Link) }, seconds));
     let (third, first, second) = (timed(3).await, timed(1).await, timed(2).await);
-    assert_eq!(store.due(at(12), 9).await.unwrap(), [first.id, second.id]);
-    assert_eq!(store.due(at(99), 1).await.unwrap(), [first.id]);
-    assert_eq!(store.unchanged_since(at(2), 9).await.unwrap(), [first.id, second.id]);
+    let ids = |entries: Result<Vec<Entry>, _>| Vec::from_iter(entries.unwrap().iter().map(Entry::id));
+    let due = async |time, limit| ids(store.deadlines(Deadlines::until(time, limit)).await);
+    let unchanged = async |time, limit| ids(store.unchanged_since(time, limit).await);
+    assert_eq!(due(at(12), 9).await, [first.id, second.id]);
+    assert_eq!(due(at(99), 1).await, [first.id]);
+    assert_eq!(unchanged(at(2), 9).await, [first.id, second.id]);
 
     let mut moved = first.game.clone();
-    moved.play(None, crate::game::Target::Numbered(1), at(5)).unwrap();
+    moved.play(None, Target::Numbered(1), at(5)).unwrap();
     replace(store, &first, &Arc::new(first.next(moved, at(5))), None).await;
     replace(store, &second, &resigned(&second, 6), None).await;
-    assert_eq!(store.due(at(99), 9).await.unwrap(), [third.id, first.id]);
+    assert_eq!(due(at(99), 9).await, [third.id, first.id]);
     delete(store, &third).await;
-    assert!(store.due(at(14), 9).await.unwrap().is_empty());
-    assert_eq!(store.unchanged_since(at(5), 9).await.unwrap(), [first.id]);
-    assert_eq!(store.unchanged_since(at(99), 1).await.unwrap(), [first.id]);
+    assert!(due(at(14), 9).await.is_empty());
+    assert_eq!(unchanged(at(5), 9).await, [first.id]);
+    assert_eq!(unchanged(at(99), 1).await, [first.id]);
 }
 
 async fn changes_reports_what_has_moved_on_or_gone(store: &dyn Store) {
@@ -208,25 +261,27 @@ async fn changes_reports_what_has_moved_on_or_gone(store: &dyn Store) {
     let new = resigned(&changed, 2);
     replace(store, &changed, &new, None).await;
     delete(store, &gone).await;
-    let changes = store.changes(&[(same.id, 1), (changed.id, 1), (gone.id, 1)]).await.unwrap();
+    let changes = store.changes(Lane::Upkeep, &[(same.id, 1), (changed.id, 1), (gone.id, 1)]).await.unwrap();
     assert_eq!(changes, [Change { id: changed.id, record: Some(new) }, Change { id: gone.id, record: None }]);
 
     // Only a shared store has hints. One sent before it listens is lost, so this keeps sending.
     let mut heard = false;
-    for _ in 0..if store.residence() == Residence::Shared { 200 } else { 1 } {
+    for _ in 0..if store.sharing() == Sharing::Shared { 200 } else { 1 } {
         let doomed = new_game().await;
         delete(store, &doomed).await;
         let hints = tokio::time::timeout(Duration::from_millis(100), store.hints()).await;
-        heard = hints.is_ok_and(|hints| hints.iter().any(|&(id, version)| id != same.id && version == 2));
+        heard = hints.is_ok_and(|hints| {
+            hints.iter().any(|hint| matches!(*hint, Hint::Game { id, version: 2, .. } if id != same.id))
+        });
         if heard {
             break;
         }
     }
-    assert_eq!(heard, store.residence() == Residence::Shared);
+    assert_eq!(heard, store.sharing() == Sharing::Shared);
 }
 
 async fn closing_finishes_queued_writes(store: &dyn Store) {
     let inserts = join_all((0..20).map(|_| insert(store, record(setup(Access::Link), 1))));
     assert_eq!(tokio::join!(biased; inserts, store.close()).0.len(), 20);
-    assert_eq!(store.check().await.is_ok(), store.residence() == Residence::Memory);
+    assert_eq!(store.check().await.is_ok(), store.sharing() == Sharing::Memory);
 }

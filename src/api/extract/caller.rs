@@ -7,11 +7,14 @@ use axum::http::header::{AUTHORIZATION, IF_MATCH};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName};
 
+use super::arrival::Arrival;
 use super::headers::versions;
+use super::path::GameId;
 use crate::api::app::App;
-use crate::api::openapi::Describe;
+use crate::api::code::Code;
+use crate::api::openapi::{Describe, Operation};
 use crate::api::problem::Problem;
-use crate::service::Caller;
+use crate::service::{Caller, Identity, PendingMove};
 
 pub const TOKEN: HeaderName = HeaderName::from_static("noughts-token");
 
@@ -42,13 +45,46 @@ impl FromRequestParts<App> for Bearer {
 
 impl Describe for Bearer {}
 
-/// For a change with no body. A `Submission` holds one too, with its idempotency key.
-impl FromRequestParts<App> for Caller {
+/// Every route of the API takes it or a `Caller`, so that a key that has ended is refused everywhere.
+impl FromRequestParts<App> for Identity {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Caller, Problem> {
-        Ok(Caller { bearer: Bearer::of(&parts.headers).0, keyed: None, expected: versions(&parts.headers, IF_MATCH)? })
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Identity, Problem> {
+        Ok(app.service.identities.identify(Bearer::of(&parts.headers).0.as_deref()).await?)
     }
 }
 
-impl Describe for Caller {}
+impl Describe for Identity {
+    fn describe(operation: &mut Operation) {
+        operation.errors.push(Code::InvalidToken);
+    }
+}
+
+/// For a request with no body. A `Submission` holds one too, with its idempotency key.
+impl FromRequestParts<App> for Caller {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Caller, Problem> {
+        let expected = if parts.method.is_safe() { None } else { versions(&parts.headers, IF_MATCH)? };
+        let mut caller = Caller::new(Identity::from_request_parts(parts, app).await?, Arrival::of(parts).client);
+        caller.expected = expected;
+        Ok(caller)
+    }
+}
+
+impl Describe for Caller {
+    fn describe(operation: &mut Operation) {
+        Identity::describe(operation);
+    }
+}
+
+/// It comes before anything that may wait, since the mover's clock stops here.
+impl FromRequestParts<App> for PendingMove {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<PendingMove, Infallible> {
+        Ok(app.service.games.note_move(GameId::from_request_parts(parts, app).await?.0))
+    }
+}
+
+impl Describe for PendingMove {}

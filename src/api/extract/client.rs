@@ -25,12 +25,11 @@ impl Client {
         self.limits.open_stream(self.address)
     }
 
-    /// Call it before anything that may make a game.
-    pub fn count_game(&self) -> Result<(), Problem> {
-        self.limits.count_game(self.address)
+    /// Call it before anything that may make games.
+    pub fn count_games(&self, games: usize) -> Result<(), Problem> {
+        self.limits.count_games(self.address, games)
     }
 
-    #[expect(dead_code, reason = "no route makes accounts yet")]
     pub fn count_account(&self) -> Result<(), Problem> {
         self.limits.count_account(self.address)
     }

@@ -12,6 +12,6 @@ pub use arrival::{Arrival, receive_body};
 pub use caller::{Bearer, TOKEN};
 pub use client::Client;
 pub use headers::{IDEMPOTENCY_KEY, IfNoneMatch, LAST_EVENT_ID, LastEventId};
-pub use path::GameId;
+pub use path::{AccountId, GameId, OtherAccountId, SeatNumber, TournamentId};
 pub use query::Query;
-pub use submission::Submission;
+pub use submission::{Submission, Unidentified};

@@ -40,6 +40,10 @@ macro_rules! path_parameters {
 
 path_parameters! {
     GameId(Uuid) = "id", GameNotFound, "The game's id.";
+    SeatNumber(u8) = "number", InvalidField, "The player's number: 1 or 2.";
+    AccountId(Uuid) = "id", AccountNotFound, "The account's id.";
+    OtherAccountId(Uuid) = "other", AccountNotFound, "The other account's id.";
+    TournamentId(Uuid) = "id", TournamentNotFound, "The tournament's id.";
 }
 
 /// A malformed one becomes the default, such as the nil id. Nothing has that, so it is not found at the same

@@ -18,17 +18,37 @@ pub struct Submission<F: Fields> {
     pub caller: Caller,
 }
 
+/// The same without its caller, for the one route that may take a key that has ended.
+pub struct Unidentified<F: Fields> {
+    body: F::Output,
+    pub keyed: Option<Keyed>,
+}
+
 impl<F: Fields<Output: Send>> FromRequest<App> for Submission<F> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, app: &App) -> Result<Self, Problem> {
         let (mut parts, _) = request.into_parts();
-        let bytes = Arrival::of(&parts).body.as_ref().map_err(Problem::clone)?;
+        let Unidentified::<F> { body, keyed } = Unidentified::of(&parts)?;
+        Ok(Submission { body, caller: Caller::from_request_parts(&mut parts, app).await?.with_key(keyed) })
+    }
+}
+
+impl<F: Fields> FromRequest<App> for Unidentified<F> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, _: &App) -> Result<Self, Problem> {
+        Unidentified::of(&request.into_parts().0)
+    }
+}
+
+impl<F: Fields> Unidentified<F> {
+    fn of(parts: &Parts) -> Result<Self, Problem> {
+        let bytes = Arrival::of(parts).body.as_ref().map_err(Problem::clone)?;
         let mut value = input::decode_body(&parts.headers, bytes, F::SHAPE)?;
         let added = value.fill_from(input::declared_in_query(parts.uri.query().unwrap_or_default(), F::SHAPE));
         let body = input::read::<F>(&value, |name| added.iter().any(|added| added == name))?;
-        let keyed = keyed(&parts, &value)?;
-        Ok(Submission { body, caller: Caller { keyed, ..Caller::from_request_parts(&mut parts, app).await? } })
+        Ok(Unidentified { body, keyed: keyed(parts, &value)? })
     }
 }
 
@@ -44,6 +64,13 @@ fn keyed(parts: &Parts, body: &Value) -> Result<Option<Keyed>, Problem> {
 }
 
 impl<F: Fields> Describe for Submission<F> {
+    fn describe(operation: &mut Operation) {
+        Unidentified::<F>::describe(operation);
+        Caller::describe(operation);
+    }
+}
+
+impl<F: Fields> Describe for Unidentified<F> {
     fn describe(operation: &mut Operation) {
         use Code::*;
         let is_required = input::read::<F>(&Value::Object(Vec::new()), |_| false).is_err();

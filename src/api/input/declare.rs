@@ -131,7 +131,7 @@ macro_rules! fields {
     };
     (@output $name:ident) => { $name };
     (@output $name:ident $output:ty) => { $output };
-    (@finish $given:ident $object:ident) => { Some($given) };
+    (@finish $given:ident $object:ident) => {{ let _: &input::Object = $object; Some($given) }};
     (@finish $given:ident $object:ident $output:ty) => { $given.finish($object) };
 }
 

@@ -63,6 +63,10 @@ impl<'a> Field<'a> {
         if let Value::Text(text) = self.value { Some(text) } else { None }
     }
 
+    pub fn is_null(&self) -> bool {
+        *self.value == Value::Null
+    }
+
     pub fn is_object(&self) -> bool {
         matches!(self.value, Value::Object(_))
     }

@@ -12,7 +12,6 @@ use super::shape::Schemas;
 use crate::game::{Name, Symbol, Word};
 
 /// A field that must be given.
-#[allow(dead_code)]
 pub struct Required<K>(PhantomData<K>);
 
 /// A list that may also be written `a,b`, or by repeating its name in a form or a query.

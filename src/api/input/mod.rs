@@ -14,8 +14,6 @@ pub use declare::{Fields, Kind, read};
 pub use decode::decode_body;
 pub use field::{Field, Object};
 pub use form::declared_in_query;
-pub use kinds::Commas;
-#[expect(unused_imports, reason = "no body has such a field yet")]
-pub use kinds::Required;
+pub use kinds::{Commas, Required};
 pub use shape::{Declared, Schemas, Shape, with_keywords};
 pub use value::Value;

@@ -12,8 +12,8 @@ use uuid::uuid;
 
 use super::problem::ProblemBody;
 use super::view::GameView;
-use crate::game::{Access, Applicant, Game, Moment, Move, Name, Rules, Seat, Setup, Symbol, Target};
-use crate::service::Record;
+use crate::game::{Applicant, Game, Moment, Move, Name, Rules, Setup, Symbol, Target};
+use crate::model::Record;
 
 #[derive(OpenApi)]
 #[openapi(
@@ -23,6 +23,9 @@ use crate::service::Record;
         (name = "games", description = "Create, join, list and remove games"),
         (name = "play", description = "Moves and offers"),
         (name = "watch", description = "Read, follow and analyse a game"),
+        (name = "accounts", description = "An optional name and key, with all its games in one list and one stream"),
+        (name = "competition", description = "Pairing and ratings"),
+        (name = "tournaments", description = "Round robins between accounts"),
         (name = "probes", description = "For orchestrators and load balancers"),
         (name = "server", description = "Metrics and pages"),
     ),
@@ -36,7 +39,8 @@ pub fn document(routes: Routes) -> Value {
     let bearer = |description| json!({"type": "http", "scheme": "bearer", "description": description});
     document["components"]["securitySchemes"] = json!({
         "seatToken": bearer("From `tokens`, when creating or joining a `private` or `public` game."),
-        "adminKey": bearer("The operator's `NOUGHTS_ADMIN_KEY`. It can list and remove games, but not play."),
+        "accountKey": bearer("From `POST /accounts`. It starts with `nk_`, and acts for every seat of its account."),
+        "adminKey": bearer("The operator's `NOUGHTS_ADMIN_KEY`. It can list, rename and remove, but not play."),
     });
     document["components"]["schemas"]["Game"]["examples"] = json!([example_game()]);
     document["components"]["schemas"]["GameSummary"] = summary_of(document["components"]["schemas"]["Game"].clone());
@@ -46,12 +50,14 @@ pub fn document(routes: Routes) -> Value {
 }
 
 fn summary_of(mut game: Value) -> Value {
+    let moves = game["properties"]["moves"].clone();
     let is_kept = |name: &str| !["board", "moves", "tokens"].contains(&name);
     for fields in ["/properties", "/examples/0"] {
         game.pointer_mut(fields).and_then(Value::as_object_mut).expect("an object").retain(|name, _| is_kept(name));
     }
     game["required"].as_array_mut().expect("a list").retain(|name| name.as_str().is_some_and(is_kept));
-    game["description"] = json!("A game without its `board` and `moves`.");
+    game["properties"]["moves"] = moves;
+    game["description"] = json!("A game without its `board`, and with its `moves` only under `include=moves`.");
     game
 }
 
@@ -62,14 +68,18 @@ fn game_event() -> Value {
     json!({
         "description": "One server-sent event. `EventSource` calls an unnamed one `message`.",
         "oneOf": [
-            {"title": "Change", "type": "object", "required": ["id", "data"], "properties": {
+            {"title": "Change", "type": "object", "required": ["data"], "properties": {
                 "event": {"const": "message"},
-                "id": {"type": "string", "pattern": "^[0-9]+$", "description": "The game's version."},
+                "id": {"type": "string", "pattern": "^[0-9]+$", "description": "The game's version, on one game's stream."},
                 "data": game,
             }},
             {"title": "Removal", "type": "object", "required": ["event", "data"], "properties": {
                 "event": {"const": "gone"},
-                "data": {"const": "{}"},
+                "data": {"type": "string", "description": "`{\"id\"}`, or `{}` on one game's stream without `ping`."},
+            }},
+            {"title": "Ping", "type": "object", "required": ["event", "data"], "properties": {
+                "event": {"const": "ping"},
+                "data": {"type": "string", "description": "`{\"now\"}`: the server's time."},
             }},
         ],
     })
@@ -80,13 +90,10 @@ fn example_game() -> Value {
     let player =
         |name, symbol| Applicant { name: Name::new(name).ok(), symbol: Symbol::new(symbol).ok(), computer: None };
     let setup = Setup {
-        rules: Rules::new(3, 3, None).expect("the classic board"),
-        first: Seat::One,
-        access: Access::Link,
         host: player("Adam", "x"),
         guest: Some(player("Ali", "o")),
-        turn_seconds: None,
         moves: [1, 5].map(|cell| Move { target: Target::Numbered(cell), player: None }).into(),
+        ..Setup::on(Rules::new(3, 3, None).expect("the classic board"))
     };
     let now = Moment(1_798_189_200_000_000);
     let record = Record::new(Game::new(setup, now).expect("a legal game"), now);

@@ -2,26 +2,23 @@ use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::parts::AtPly;
+use super::position::NewAnalysis;
 use crate::api::app::App;
 use crate::api::code::Code;
-use crate::api::extract::{GameId, Query};
+use crate::api::extract::{GameId, Query, Submission};
 use crate::api::format::Format;
-use crate::api::input::fields;
+use crate::api::problem::Problem;
 use crate::api::reply::{self, Reply};
 use crate::api::view::CellView;
-use crate::engine::{MoveValue, Verdict};
-
-fields! {
-    struct AtPly {
-        /// The position after this many moves; all by default.
-        ply: usize => {"maximum": 361},
-    }
-}
+use crate::engine::{Assessment, MoveValue, Verdict};
+use crate::game::Position;
+use crate::service::Caller;
 
 /// What is proved about a position, for the player to move.
 #[derive(Serialize, ToSchema)]
 #[schema(examples(json!({
-    "ply": 2, "player": 1, "exact": true, "outcome": "win", "plies": 5, "best": {"row": 2, "column": 1},
+    "ply": 2, "player": 1, "exact": true, "outcome": "win", "plies": 5, "chance": 1.0, "best": {"row": 2, "column": 1},
     "moves": [{"row": 2, "column": 1, "outcome": "win", "plies": 5}]
 })))]
 struct Analysis {
@@ -35,6 +32,9 @@ struct Analysis {
     /// Moves left when the winner hurries and the loser resists. Null for a draw, or where not proved.
     #[schema(required)]
     plies: Option<u16>,
+    /// The expected score of the player to move. It is exact where the outcome is proved.
+    #[schema(minimum = 0, maximum = 1)]
+    chance: f64,
     best: CellView,
     /// Every legal move: wins, draws, unknowns, losses. Equal ones are in reading order, except that if the
     /// first is `unknown`, it is the search's favourite.
@@ -68,21 +68,47 @@ enum Outcome {
 #[utoipa::path(
     get, path = "/games/{id}/analysis", tag = "watch",
     responses((status = 200, description = "The analysis.", body = Analysis)),
-    extensions(("x-errors" = json!([Code::GameOver]))),
+    extensions(("x-errors" = json!([Code::GameOver, Code::HintsOff]))),
 )]
 pub async fn analyse_game(
     State(app): State<App>,
     GameId(id): GameId,
     format: Format,
     Query(at): Query<AtPly>,
+    caller: Caller,
 ) -> Reply {
-    let (position, analysis) = app.service.analyse(id, at.ply).await?;
+    let position = at.of(&app.service.analysis.open(id).await?.game)?;
+    analyse(&app, &position, &caller, format).await
+}
+
+/// Value every legal move of any position
+///
+/// Answers as a game's analysis does, and stores nothing.
+#[utoipa::path(
+    post, path = "/analysis", tag = "watch",
+    responses((status = 200, description = "The analysis.", body = Analysis)),
+    extensions(("x-errors" = json!([Code::GameOver]))),
+)]
+pub async fn analyse_position(State(app): State<App>, format: Format, asked: Submission<NewAnalysis>) -> Reply {
+    let ended = || Problem::new(Code::GameOver, "Play has ended in this position, so there is no move to analyse.");
+    analyse(&app, &asked.body.filter(|position| position.outcome().is_none()).ok_or_else(ended)?, &asked.caller, format)
+        .await
+}
+
+/// To three places, which is more than it is known to.
+pub fn rounded(chance: f64) -> f64 {
+    (chance * 1000.0).round() / 1000.0
+}
+
+async fn analyse(app: &App, position: &Position, caller: &Caller, format: Format) -> Reply {
+    let Assessment { analysis, chance } = app.service.analysis.assess(position, caller.address).await?;
     let body = Analysis {
         ply: position.moves().len(),
         player: position.to_move().number(),
         exact: analysis.is_exact(),
         outcome: analysis.verdict().into(),
         plies: analysis.plies(),
+        chance: rounded(chance),
         best: analysis.moves[0].cell.into(),
         moves: analysis.moves.iter().map(AnalysedMove::from).collect(),
     };
@@ -97,7 +123,13 @@ impl Analysis {
         let moves = self.moves.iter().map(|AnalysedMove { row, column, outcome, plies }| {
             format!("row {row}, column {column}: {}\n", outcome.to_text(*plies))
         });
-        format!("{verdict}best: row {}, column {}\n{}", best.row, best.column, String::from_iter(moves))
+        format!(
+            "{verdict}best: row {}, column {}\nchance: {:.2}\n{}",
+            best.row,
+            best.column,
+            self.chance,
+            String::from_iter(moves)
+        )
     }
 }
 

@@ -1,25 +1,34 @@
 use axum::extract::State;
 use serde_json::{Value, json};
+use uuid::Uuid;
 
 use super::moves::StartingMove;
 use super::parts::{Board, Clock};
-use super::players::Players;
+use super::players::{Players, Seats};
 use crate::api::app::App;
 use crate::api::code::Code;
 use crate::api::extract::{Client, Submission};
 use crate::api::format::Format;
 use crate::api::input::{Commas, Field, Kind, Object, Schemas, fields};
+use crate::api::problem::Problem;
 use crate::api::reply::{self, Reply};
 use crate::api::view::GameView;
-use crate::game::{Access, Seat, Setup};
+use crate::game::{Access, Seat, Setup, Terms};
+use crate::service::{Error, Identity};
 
 fields! {
     /// Every field is optional, and null means the same as absent. The board is 3×3 by default.
-    struct NewGame -> Setup {
+    struct NewGame -> Asked {
         /// 1 by default. With `random`, it is drawn.
         first_player: FirstPlayer,
-        /// `link` by default.
+        /// `link` by default, or `private` with an account's key.
         access: Access,
+        /// Makes it a challenge: the open seat is kept for this account. Needs a key.
+        opponent: Uuid,
+        /// Whether its result changes ratings. Needs a key and a clock, and turns `hints` off.
+        rated: bool,
+        /// With false, it cannot be analysed or reviewed until it ends. True by default.
+        hints: bool,
         /// Moves to start from, for both sides in turn. A cell's number will do for one. Only for `link` games with
         /// both players.
         moves: Commas<StartingMove> => {"maxItems": 361},
@@ -34,12 +43,41 @@ fields! {
     ]}
 }
 
+/// A setup but for the defaults that depend on who asks.
+pub(crate) struct Asked {
+    setup: Setup,
+    access: Option<Access>,
+    seats: Seats,
+}
+
 impl NewGame {
-    fn finish(self, _: &Object) -> Option<Setup> {
-        let access = self.access.unwrap_or(Access::Link);
-        let (host, guest) = self.players?.or_default(access != Access::Public);
+    fn finish(self, given: &Object) -> Option<Asked> {
+        let rated = self.rated.unwrap_or(false);
+        let terms = Terms { rated, hints: self.hints.unwrap_or(!rated), opponent: self.opponent, tournament: None };
+        if self.access == Some(Access::Link) && (rated || given.has("opponent")) {
+            given.reject::<()>(
+                if rated { "rated" } else { "opponent" },
+                "is not for link games, in which anybody can play either side",
+            );
+        }
+        if rated && terms.hints {
+            given.reject::<()>("hints", "must be false in a rated game");
+        }
         let (first, moves) = (self.first_player.unwrap_or(Seat::One), self.moves.unwrap_or_default());
-        Some(Setup { rules: self.board?, first, access, host, guest, turn_seconds: self.clock?.turn_seconds, moves })
+        let setup = Setup { first, clock: self.clock?, terms, moves, ..Setup::on(self.board?) };
+        Some(Asked { setup, access: self.access, seats: self.players? })
+    }
+}
+
+impl Asked {
+    fn setup(self, identity: Identity) -> Result<Setup, Error> {
+        if self.setup.terms.rated || self.setup.terms.opponent.is_some() {
+            identity.signed_in()?;
+        }
+        let has_key = identity.account().is_some();
+        let access = self.access.unwrap_or(if has_key { Access::Private } else { Access::Link });
+        let (host, guest) = self.seats.or_default(access == Access::Link || (access == Access::Private && !has_key));
+        Ok(Setup { access, host, guest, ..self.setup })
     }
 }
 
@@ -63,15 +101,20 @@ impl Kind for FirstPlayer {
 /// Create a game
 ///
 /// With no body, this is the classic 3×3 game for two people at one screen. If the computer starts, its
-/// move is in the answer.
+/// move is in the answer. With an account's key, the account takes a seat and the other is open.
 #[utoipa::path(
-    post, path = "/games", tag = "games",
+    post, path = "/games", tag = "games", security((), ("accountKey" = [])),
     responses((status = 201, description = "The new game, with `tokens` unless it is a `link` game.", body = GameView,
         headers(("Location" = String, description = "The game's path.")))),
-    extensions(("x-errors" = json!([Code::AtCapacity]))),
+    extensions(("x-errors" = json!([Code::AccountNotFound, Code::TooMany, Code::AtCapacity]))),
 )]
 pub async fn create_game(State(app): State<App>, format: Format, client: Client, asked: Submission<NewGame>) -> Reply {
-    client.count_game()?;
-    let created = app.service.create(asked.body, asked.caller.keyed.as_ref()).await?;
+    let setup = asked.body.setup(asked.caller.identity)?;
+    let own_seat = usize::from(setup.host.computer.is_some());
+    client.count_games(1)?;
+    let created = app.service.games.create(setup, &asked.caller).await.map_err(|error| match error {
+        Error::NotOwnName(_) => Problem::invalid(format!("/players/{own_seat}/name"), error.to_string()),
+        error => error.into(),
+    })?;
     Ok(reply::created(format!("/games/{}", created.record.id), reply::seated(&created, format)))
 }

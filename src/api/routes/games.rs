@@ -2,7 +2,7 @@ use axum::extract::State;
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::IntoResponse;
 
-use super::parts::LongPoll;
+use super::parts::{AtPly, LongPoll};
 use crate::api::app::App;
 use crate::api::code::Code;
 use crate::api::extract::{Client, GameId, IfNoneMatch, Query};
@@ -10,7 +10,7 @@ use crate::api::format::Format;
 use crate::api::picture;
 use crate::api::reply::{self, Reply};
 use crate::api::view::GameView;
-use crate::service::{Caller, Command};
+use crate::service::{Caller, Command, Identity};
 
 /// Read a game, or wait for it to change
 #[utoipa::path(
@@ -27,13 +27,14 @@ pub async fn get_game(
     client: Client,
     Query(poll): Query<LongPoll>,
     held: IfNoneMatch,
+    _: Identity,
 ) -> Reply {
     let record = match poll {
         Some((version, wait)) => {
             let _slot = client.open_stream()?;
-            Box::pin(app.service.read_after(id, version, wait)).await?
+            Box::pin(app.service.streams.read_after(id, version, wait)).await?
         }
-        None => app.service.read(id).await?,
+        None => app.service.games.read(id).await?,
     };
     Ok(if held.includes(record.version) { reply::not_modified(&record) } else { reply::game(record, format) })
 }
@@ -43,12 +44,12 @@ pub async fn get_game(
 /// For a `link` game the id is enough. Any other needs a seat's token while no second person is seated, or
 /// the admin key.
 #[utoipa::path(
-    delete, path = "/games/{id}", tag = "games", security((), ("seatToken" = []), ("adminKey" = [])),
+    delete, path = "/games/{id}", tag = "games", security((), ("seatToken" = []), ("accountKey" = []), ("adminKey" = [])),
     responses((status = 204, description = "The game is gone.")),
     extensions(("x-errors" = json!([Code::Forbidden]))),
 )]
 pub async fn delete_game(State(app): State<App>, GameId(id): GameId, caller: Caller) -> Reply {
-    app.service.change(id, &Command::Delete, &caller).await?;
+    app.service.games.change(id, &Command::Delete, &caller).await?;
     Ok(StatusCode::NO_CONTENT.into_response())
 }
 
@@ -58,8 +59,9 @@ pub async fn delete_game(State(app): State<App>, GameId(id): GameId, caller: Cal
     responses((status = 200, description = "The board, with the last move and the winning line marked.",
         content_type = "image/svg+xml", body = String)),
 )]
-pub async fn draw_board(State(app): State<App>, GameId(id): GameId) -> Reply {
-    let record = app.service.read(id).await?;
-    let svg = reply::respond(HeaderValue::from_static("image/svg+xml; charset=utf-8"), picture::draw(&record.game));
+pub async fn draw_board(State(app): State<App>, GameId(id): GameId, Query(at): Query<AtPly>, _: Identity) -> Reply {
+    let record = app.service.games.read(id).await?;
+    let drawing = picture::draw(&record.game, &at.of(&record.game)?);
+    let svg = reply::respond(HeaderValue::from_static("image/svg+xml; charset=utf-8"), drawing);
     Ok(reply::confined(svg, "default-src 'none'; sandbox"))
 }

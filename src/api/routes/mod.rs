@@ -1,17 +1,23 @@
 //! The handlers, each beside what it reads. Its arguments describe what it takes, `x-errors` lists the codes peculiar
 //! to it, and `openapi::conventions` adds what routes have in common.
 
+mod accounts;
 mod actions;
 mod analysis;
 mod create;
 mod events;
 mod games;
-mod lobby;
+mod lists;
 mod moves;
 mod operations;
 mod pages;
 mod parts;
 mod players;
+mod position;
+mod ratings;
+mod review;
+mod seeks;
+mod tournaments;
 
 pub use pages::assets;
 
@@ -20,20 +26,45 @@ use super::openapi::{Routes, routes};
 pub fn all() -> Routes {
     routes![
         create::create_game,
-        lobby::list_games,
+        lists::list_games,
         games::get_game,
         games::delete_game,
         moves::play_move,
         moves::list_moves,
         players::join_game,
+        players::rename_player,
         events::watch_game,
+        events::watch_games,
         games::draw_board,
         analysis::analyse_game,
+        review::review_game,
+        analysis::analyse_position,
         actions::resign,
         actions::offer_draw,
         actions::undo_move,
         actions::offer_rematch,
         actions::clear_offer,
+        actions::abort_game,
+        actions::say_phrase,
+        accounts::create_account,
+        accounts::get_account,
+        accounts::delete_account,
+        accounts::get_me,
+        accounts::rename_me,
+        accounts::delete_me,
+        accounts::replace_my_key,
+        lists::list_my_games,
+        events::watch_my_games,
+        seeks::seek_game,
+        ratings::get_leaderboard,
+        ratings::get_versus,
+        tournaments::create_tournament,
+        tournaments::get_tournament,
+        tournaments::delete_tournament,
+        tournaments::enter_tournament,
+        tournaments::leave_tournament,
+        tournaments::start_tournament,
+        lists::list_tournament_games,
         operations::check_health,
         operations::check_readiness,
         operations::get_metrics,

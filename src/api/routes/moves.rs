@@ -10,7 +10,7 @@ use crate::api::input::{Field, Kind, Object, Schemas, fields};
 use crate::api::reply::{self, Reply};
 use crate::api::view::{GameView, MoveView, Moves};
 use crate::game::{self, Game, PlayerHint, Target};
-use crate::service::Command;
+use crate::service::{Command, Identity, PendingMove};
 
 fields! {
     /// A row and a column, or else a cell's number along the rows. All count from 1.
@@ -69,14 +69,20 @@ struct History<'a> {
 /// The checks run in this order: request shape, game, token, `Idempotency-Key`, `If-Match`, status, turn,
 /// on the board, cell free. The computer's reply is part of the same change.
 #[utoipa::path(
-    post, path = "/games/{id}/moves", tag = "play", security((), ("seatToken" = [])),
+    post, path = "/games/{id}/moves", tag = "play", security((), ("seatToken" = []), ("accountKey" = [])),
     responses((status = 200, description = "The game after the move.", body = GameView)),
     extensions(("x-errors" = json!([
         Code::Forbidden, Code::GameNotStarted, Code::GameOver, Code::NotYourTurn, Code::OffBoard, Code::CellOccupied
     ]))),
 )]
-pub async fn play_move(State(app): State<App>, GameId(id): GameId, format: Format, asked: Submission<Move>) -> Reply {
-    let changed = app.service.change(id, &Command::Move(asked.body), &asked.caller).await?;
+pub async fn play_move(
+    State(app): State<App>,
+    GameId(id): GameId,
+    format: Format,
+    pending: PendingMove,
+    asked: Submission<Move>,
+) -> Reply {
+    let changed = app.service.games.change(id, &Command::Move(asked.body, pending.arrived), &asked.caller).await?;
     Ok(reply::game(changed, format))
 }
 
@@ -85,15 +91,24 @@ pub async fn play_move(State(app): State<App>, GameId(id): GameId, format: Forma
     get, path = "/games/{id}/moves", tag = "watch",
     responses((status = 200, description = "The moves, first to last.", body = History)),
 )]
-pub async fn list_moves(State(app): State<App>, GameId(id): GameId, format: Format) -> Reply {
-    let record = app.service.read(id).await?;
-    Ok(reply::negotiated(format, History { moves: Moves(record.game.position()) }, |_| history_text(&record.game)))
+pub async fn list_moves(State(app): State<App>, GameId(id): GameId, format: Format, _: Identity) -> Reply {
+    let record = app.service.games.read(id).await?;
+    Ok(reply::negotiated(format, History { moves: Moves { game: &record.game, has_times: true } }, |_| {
+        history_text(&record.game)
+    }))
 }
 
 fn history_text(game: &Game) -> String {
     let position = game.position();
     let lines = position.moves().iter().enumerate().map(|(index, cell)| {
-        format!("{}. {}: row {}, column {}\n", index + 1, game.seated(position.mover(index)), cell.row(), cell.column())
+        let spent = game.spent_ms(index).map(|spent| format!(" in {spent} ms")).unwrap_or_default();
+        format!(
+            "{}. {}: row {}, column {}{spent}\n",
+            index + 1,
+            game.seated(position.mover(index)),
+            cell.row(),
+            cell.column()
+        )
     });
     if position.moves().is_empty() { "No moves yet.\n".into() } else { lines.collect() }
 }

@@ -6,8 +6,8 @@ use utoipa::ToSchema;
 
 use crate::api::app::App;
 use crate::api::code::Code;
-use crate::api::extract::Bearer;
 use crate::api::reply::{JSON, Json, Reply, respond};
+use crate::service::Identity;
 
 #[derive(Serialize, ToSchema)]
 struct Health {
@@ -46,8 +46,9 @@ pub async fn check_readiness(State(app): State<App>) -> Reply {
     get, path = "/metrics", tag = "server", security((), ("adminKey" = [])),
     responses((status = 200, description = "Prometheus text.", content_type = "text/plain", body = String)),
 )]
-pub async fn get_metrics(State(app): State<App>, Bearer(bearer): Bearer) -> Reply {
-    app.service.admit_operator(bearer.as_deref())?;
+pub async fn get_metrics(State(app): State<App>, identity: Identity) -> Reply {
+    app.service.identities.admit_operator(identity)?;
+    app.service.update_gauges();
     Ok(respond(HeaderValue::from_static("text/plain; version=0.0.4; charset=utf-8"), app.metrics.render()))
 }
 

@@ -3,11 +3,14 @@
 use std::time::Duration;
 
 use crate::api::input::{Object, fields};
-use crate::game::{Rules, TURN_SECONDS};
+use crate::api::problem::Problem;
+use crate::game::{self, CLOCK_SECONDS, Game, INCREMENT_SECONDS, Pace, Position, Rules};
+use crate::model::Conditions;
 
+pub const USUAL_PAGE: usize = 20;
 const USUAL_WAIT_SECONDS: u64 = 25;
 /// Under the minute after which proxies tend to give up.
-const LONGEST_WAIT_SECONDS: u64 = 55;
+pub const LONGEST_WAIT_SECONDS: u64 = 55;
 
 fields! {
     /// Rows and columns, if any are given.
@@ -49,9 +52,78 @@ impl Board {
 }
 
 fields! {
-    struct Clock {
-        /// The time for each move. Who runs out loses. No limit by default.
-        turn_seconds: u32 = TURN_SECONDS,
+    struct Clock -> game::Clock {
+        /// The time for each move. Who runs out loses. Not with `clock_seconds`.
+        turn_seconds: u32 = CLOCK_SECONDS,
+        /// Each player's time for the whole game. Who runs out loses.
+        clock_seconds: u32 = CLOCK_SECONDS,
+        /// Added to `clock_seconds` after each move that is made on the clock. 0 by default.
+        increment_seconds: u32 = INCREMENT_SECONDS,
+        /// The time for each side's first move, which is off the clock. Missing it aborts the game. By default 30
+        /// with `clock_seconds` and in rated, paired and tournament games.
+        start_seconds: u32 = CLOCK_SECONDS,
+    }
+}
+
+impl Clock {
+    fn finish(self, given: &Object) -> Option<game::Clock> {
+        let increment = self.increment_seconds.unwrap_or(0);
+        let pace = match (given.has("turn_seconds"), given.has("clock_seconds")) {
+            (true, true) => {
+                return given.reject("clock_seconds", "cannot be given with turn_seconds: choose one kind of clock");
+            }
+            (_, false) if increment > 0 => {
+                return given.reject("increment_seconds", "needs clock_seconds, to which it is added");
+            }
+            (true, false) => Some(Pace::PerTurn { seconds: self.turn_seconds? }),
+            (false, true) => Some(Pace::Bank { seconds: self.clock_seconds?, increment }),
+            (false, false) => None,
+        };
+        Some(game::Clock::new(pace, self.start_seconds))
+    }
+}
+
+fields! {
+    struct StrangersTerms -> Conditions {
+        /// Whether the results change ratings. False by default.
+        rated: bool,
+        ..board: Board,
+        ..clock: Clock,
+    }
+}
+
+impl StrangersTerms {
+    fn finish(self, _: &Object) -> Option<Conditions> {
+        Some(Conditions::new(self.board?, self.clock?, self.rated.unwrap_or(false)))
+    }
+}
+
+fields! {
+    /// No field is taken.
+    struct Nothing {}
+}
+
+fields! {
+    struct AtPly {
+        /// The position after this many moves; all by default.
+        ply: usize => {"maximum": 361},
+    }
+}
+
+impl AtPly {
+    pub fn of(&self, game: &Game) -> Result<Position, Problem> {
+        let (mut position, played) = (game.position().clone(), game.position().moves().len());
+        match self.ply {
+            Some(ply) if ply > played => {
+                return Err(Problem::invalid(
+                    "ply",
+                    format!("Choose a ply from 0 to {played}, the number of moves played."),
+                ));
+            }
+            Some(ply) => position.rewind(ply),
+            None => {}
+        }
+        Ok(position)
     }
 }
 

@@ -1,11 +1,13 @@
 use axum::extract::State;
 use serde_json::{Value, json};
 
+use super::accounts::NewName;
 use crate::api::app::App;
 use crate::api::code::Code;
-use crate::api::extract::{GameId, Submission};
+use crate::api::extract::{GameId, SeatNumber, Submission};
 use crate::api::format::Format;
 use crate::api::input::{Field, Kind, Object, Schemas, fields};
+use crate::api::problem::Problem;
 use crate::api::reply::{self, Reply};
 use crate::api::view::GameView;
 use crate::game::{Applicant, Level, Name, PlayerHint, Seat, Symbol};
@@ -135,13 +137,33 @@ impl Kind for PlayerHint {
 
 /// Take the open seat
 ///
-/// The game's id is the invitation: the first to join gets the seat.
+/// The game's id is the invitation: the first to join gets the seat. With a key, the account takes it and there
+/// is no token. This is also how a challenge is accepted.
 #[utoipa::path(
-    post, path = "/games/{id}/players", tag = "games",
+    post, path = "/games/{id}/players", tag = "games", security((), ("accountKey" = [])),
     responses((status = 200, description = "The game, with `tokens` unless it is a `link` game.", body = GameView)),
-    extensions(("x-errors" = json!([Code::GameFull, Code::SymbolTaken]))),
+    extensions(("x-errors" = json!([Code::Forbidden, Code::GameFull, Code::GameOver, Code::SymbolTaken, Code::NotAllowed]))),
 )]
 pub async fn join_game(State(app): State<App>, GameId(id): GameId, format: Format, asked: Submission<Join>) -> Reply {
-    let joined = app.service.change(id, &Command::Join(asked.body), &asked.caller).await?;
+    let joined = app.service.games.change(id, &Command::Join(asked.body), &asked.caller).await?;
     Ok(reply::seated(&joined, format))
+}
+
+/// Replace a player's name
+///
+/// For the admin, against an abusive name.
+#[utoipa::path(
+    patch, path = "/games/{id}/players/{number}", tag = "games", security(("adminKey" = [])),
+    responses((status = 200, description = "The game.", body = GameView)),
+    extensions(("x-errors" = json!([Code::GameNotStarted]))),
+)]
+pub async fn rename_player(
+    State(app): State<App>,
+    GameId(id): GameId,
+    SeatNumber(number): SeatNumber,
+    format: Format,
+    asked: Submission<NewName>,
+) -> Reply {
+    let seat = Seat::from_number(number.into()).ok_or_else(|| Problem::invalid("number", "Must be 1 or 2."))?;
+    Ok(reply::game(app.service.games.change(id, &Command::Rename(seat, asked.body), &asked.caller).await?, format))
 }

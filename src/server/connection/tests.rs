@@ -12,7 +12,7 @@ use crate::game::Access;
 use crate::metrics::Metrics;
 use crate::server::Settings;
 use crate::server::budget::Budget;
-use crate::service::{Config, Service};
+use crate::service::{Caller, Config, Identity, Service};
 use crate::store::tests::{open, setup};
 
 /// The preface, empty settings, and `GET /` on stream 1.
@@ -27,9 +27,18 @@ struct Client {
 
 async fn connect() -> Client {
     let (metrics, stopping) = (Arc::new(Metrics::new()), CancellationToken::new());
-    let config = Config { memory_games: 1, retention: None, think: BRIEFLY, admin_key: None };
-    let service = Service::start(open("memory").await, config, metrics.clone(), stopping.clone());
-    let game_path = format!("/games/{}", service.create(setup(Access::Link), None).await.unwrap().record.id);
+    let config = Config { memory_games: 1, cache_bytes: 1 << 20, retention: None, think: BRIEFLY, admin_key: None };
+    let service = Service::start(open("memory").await, config, metrics.clone(), stopping.clone()).await;
+    let game_path = format!(
+        "/games/{}",
+        service
+            .games
+            .create(setup(Access::Link), &Caller::new(Identity::Nobody, [127, 0, 0, 1].into()))
+            .await
+            .unwrap()
+            .record
+            .id
+    );
     let limits = crate::api::ClientLimits::new(None);
     let (router, templates) = crate::api::router(service, metrics.clone(), limits.clone());
     let router = router.route("/panic", axum::routing::get(async || -> () { panic!("a secret cause") }));

@@ -1,3 +1,9 @@
 //! Reaching each kind of database. Nothing here knows of games.
 
 pub mod postgres;
+pub mod sqlite;
+mod statement;
+
+pub use postgres::Lane;
+pub(super) use statement::sql;
+pub use statement::{FromValue, Row, Statement, Value};

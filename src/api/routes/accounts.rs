@@ -1,0 +1,211 @@
+use std::fmt::Write;
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::parts::Nothing;
+use crate::api::app::App;
+use crate::api::code::Code;
+use crate::api::extract::{AccountId, Bearer, Client, Submission, Unidentified};
+use crate::api::format::Format;
+use crate::api::input::{Object, Required, fields};
+use crate::api::reply::{self, Reply};
+use crate::api::view::{BoardView, TallyView, Time};
+use crate::game::{Name, Rules};
+use crate::model::Rating;
+use crate::service::{Caller, Identity, Issued, Profile};
+
+fields! {
+    struct NewAccount {
+        /// No other account has it, in any case. By default a guest's name is made.
+        name: Name,
+    }
+    {"examples": [{"name": "Adam"}, {}]}
+}
+
+fields! {
+    struct NewName -> Name {
+        name: Required<Name>,
+    }
+    {"examples": [{"name": "Ali"}]}
+}
+
+impl NewName {
+    fn finish(self, _: &Object) -> Option<Name> {
+        self.name
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct CreatedAccount<'a> {
+    id: Uuid,
+    name: &'a str,
+    #[schema(value_type = String, format = DateTime)]
+    created_at: Time,
+    /// Shown only here. Keep it, and send it as `Authorization: Bearer`.
+    key: &'a str,
+}
+
+#[derive(Serialize, ToSchema)]
+struct AccountKey<'a> {
+    key: &'a str,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Account<'a> {
+    id: Uuid,
+    name: &'a str,
+    #[schema(value_type = String, format = DateTime)]
+    created_at: Time,
+    /// One for each board on which it has finished a rated game.
+    ratings: Vec<BoardRating>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct BoardRating {
+    #[serde(flatten)]
+    #[schema(inline)]
+    board: BoardView,
+    rating: i32,
+    deviation: i32,
+    /// While the deviation is over 110.
+    provisional: bool,
+    #[serde(flatten)]
+    #[schema(inline)]
+    tally: TallyView,
+}
+
+/// Create an account
+///
+/// An account is a name and a key. A repeat with the same `Idempotency-Key` gives the key again for a day, unless
+/// it has been replaced.
+#[utoipa::path(
+    post, path = "/accounts", tag = "accounts",
+    responses((status = 201, description = "The account, with its key.", body = CreatedAccount,
+        headers(("Location" = String, description = "The account's path.")))),
+    extensions(("x-errors" = json!([Code::NameTaken, Code::AtCapacity]))),
+)]
+pub async fn create_account(
+    State(app): State<App>,
+    format: Format,
+    client: Client,
+    asked: Submission<NewAccount>,
+) -> Reply {
+    client.count_account()?;
+    let Issued { account, key, replayed } = app.service.accounts.create(asked.body.name, &asked.caller).await?;
+    let view = CreatedAccount {
+        id: account.id,
+        name: account.name.as_str(),
+        created_at: Time(account.created_at),
+        key: key.reveal(),
+    };
+    let response =
+        reply::negotiated(format, view, |view| format!("id: {}\nname: {}\nkey: {}\n", view.id, view.name, view.key));
+    Ok(reply::created(format!("/accounts/{}", account.id), reply::repeated(replayed, reply::private(response))))
+}
+
+/// Read an account
+#[utoipa::path(
+    get, path = "/accounts/{id}", tag = "accounts",
+    responses((status = 200, description = "The account.", body = Account)),
+)]
+pub async fn get_account(State(app): State<App>, AccountId(id): AccountId, format: Format, _: Identity) -> Reply {
+    Ok(show(&app.service.accounts.profile(id).await?, format))
+}
+
+/// Read your account
+#[utoipa::path(
+    get, path = "/me", tag = "accounts", security(("accountKey" = [])),
+    responses((status = 200, description = "The account.", body = Account)),
+)]
+pub async fn get_me(State(app): State<App>, format: Format, identity: Identity) -> Reply {
+    Ok(reply::private(show(&app.service.accounts.profile(identity.signed_in()?.id).await?, format)))
+}
+
+/// Rename your account
+///
+/// For games from now on.
+#[utoipa::path(
+    patch, path = "/me", tag = "accounts", security(("accountKey" = [])),
+    responses((status = 200, description = "The account.", body = Account)),
+    extensions(("x-errors" = json!([Code::NameTaken]))),
+)]
+pub async fn rename_me(State(app): State<App>, format: Format, asked: Submission<NewName>) -> Reply {
+    let profile = app.service.accounts.rename(asked.caller.identity.signed_in()?, &asked.body).await?;
+    Ok(reply::private(show(&profile, format)))
+}
+
+/// Replace your key
+///
+/// The old key and its streams end within two seconds. For a day it can do one thing: repeat this call with the
+/// same `Idempotency-Key`.
+#[utoipa::path(
+    post, path = "/me/key", tag = "accounts", security(("accountKey" = [])),
+    responses((status = 200, description = "The new key.", body = AccountKey)),
+)]
+pub async fn replace_my_key(
+    State(app): State<App>,
+    format: Format,
+    Bearer(bearer): Bearer,
+    asked: Unidentified<Nothing>,
+) -> Reply {
+    let issued = app.service.accounts.replace_key(bearer.as_deref(), asked.keyed.as_ref()).await?;
+    let response =
+        reply::negotiated(format, AccountKey { key: issued.key.reveal() }, |view| format!("key: {}\n", view.key));
+    Ok(reply::repeated(issued.replayed, reply::private(response)))
+}
+
+/// Remove your account
+///
+/// Its running games are resigned, and its name and id leave its games, the leaderboard and standings.
+#[utoipa::path(
+    delete, path = "/me", tag = "accounts", security(("accountKey" = [])),
+    responses((status = 204, description = "The account is gone.")),
+)]
+pub async fn delete_me(State(app): State<App>, caller: Caller) -> Reply {
+    app.service.accounts.remove(caller.identity.signed_in()?.id, &caller).await?;
+    Ok(StatusCode::NO_CONTENT.into_response())
+}
+
+/// Remove an account
+///
+/// For the admin. It does what the account's own `DELETE /me` would.
+#[utoipa::path(
+    delete, path = "/accounts/{id}", tag = "accounts", security(("adminKey" = [])),
+    responses((status = 204, description = "The account is gone.")),
+)]
+pub async fn delete_account(State(app): State<App>, AccountId(id): AccountId, caller: Caller) -> Reply {
+    app.service.accounts.remove(id, &caller).await?;
+    Ok(StatusCode::NO_CONTENT.into_response())
+}
+
+fn show(Profile { account, ratings }: &Profile, format: Format) -> Response {
+    let rating = |&(rules, rating): &(Rules, Rating)| BoardRating {
+        board: rules.into(),
+        rating: rating.points(),
+        deviation: rating.deviation.round() as i32,
+        provisional: rating.is_provisional(),
+        tally: rating.tally.into(),
+    };
+    let ratings = ratings.iter().map(rating).collect();
+    let view = Account { id: account.id, name: account.name.as_str(), created_at: Time(account.created_at), ratings };
+    reply::negotiated(format, view, Account::to_text)
+}
+
+impl Account<'_> {
+    fn to_text(&self) -> String {
+        let mut text = format!("id: {}\nname: {}\n", self.id, self.name);
+        for BoardRating { board, rating, provisional, tally: TallyView { won, drawn, lost }, .. } in &self.ratings {
+            let (BoardView { rows, columns, win_length }, doubt) = (board, if *provisional { "?" } else { "" });
+            _ = writeln!(
+                text,
+                "{rows}x{columns}, {win_length} in a row: {rating}{doubt} (won {won}, drawn {drawn}, lost {lost})"
+            );
+        }
+        text
+    }
+}

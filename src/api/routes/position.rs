@@ -1,0 +1,167 @@
+//! A position that is in no game, as moves or as rows of symbols.
+
+use serde_json::{Value, json};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::create::FirstPlayer;
+use super::moves::StartingMove;
+use super::parts::Sides;
+use crate::api::input::{Commas, Field, Kind, Object, Schemas, fields};
+use crate::engine::{Unplayable, arrange};
+use crate::game::{Game, InvalidSetup, Moment, Position, Rules, Seat, Setup, Symbol};
+
+const EMPTY_MARKS: [&str; 3] = [".", "_", "-"];
+
+fields! {
+    /// Give `moves` or `board`. With neither, the board is empty.
+    struct NewAnalysis -> Option<Position> {
+        /// For both sides in turn. A cell's number will do for one.
+        moves: Commas<StartingMove> => {"maxItems": 361},
+        /// Who made the first of the `moves`: 1 by default.
+        first_player: FirstPlayer,
+        /// Rows, as text with `.`, `_`, `-` or a space for an empty cell, or as a game shows them. X is player 1.
+        board: Rows,
+        /// The symbol to move on the `board`. Needed if both have as many marks.
+        turn: Symbol,
+        /// By default, as for a new game on that board.
+        win_length: i64 => {"minimum": 3, "maximum": 19},
+        ..sides: Sides,
+    }
+    {"examples": [{"board": ["x.o", ".x.", "..."]}, {"size": 4, "moves": [6, 1]}]}
+}
+
+type Marks = Vec<Vec<Option<Symbol>>>;
+
+impl NewAnalysis {
+    /// The inner `None` says that play has ended.
+    fn finish(self, given: &Object) -> Option<Option<Position>> {
+        let is_drawn = given.has("board");
+        if let Some(other) = ["moves", "first_player"].into_iter().find(|name| is_drawn && given.has(name)) {
+            return given.reject(other, "cannot be given with board: use one way or the other");
+        }
+        if !is_drawn && given.has("turn") {
+            return given.reject("turn", "is only for board. With moves, give first_player");
+        }
+        let drawn = self.board.as_ref().map(|marks| (marks.len() as i64, marks[0].len() as i64));
+        let (rows, columns) = match (self.sides?, drawn) {
+            _ if is_drawn && drawn.is_none() => return None,
+            (Some(said), Some((rows, columns))) if said != (rows, columns) => {
+                return given.reject(
+                    "board",
+                    format_args!("has {rows} rows and {columns} columns, which is not the size given"),
+                );
+            }
+            (said, drawn) => drawn.or(said).unwrap_or((3, 3)),
+        };
+        let rules = Rules::new(rows, columns, self.win_length)
+            .map_or_else(|invalid| given.reject("win_length", invalid), Some)?;
+        match self.board {
+            Some(marks) => from_marks(rules, &marks, self.turn, given),
+            None => {
+                let (first, moves) = (self.first_player.unwrap_or(Seat::One), self.moves.unwrap_or_default());
+                match Game::new(Setup { first, moves, ..Setup::on(rules) }, Moment::EPOCH) {
+                    Ok(game) => Some(Some(game.position().clone())),
+                    Err(InvalidSetup::Move { index, refusal }) => {
+                        given.reject(&format!("moves/{index}"), refusal.to_string().trim_end_matches('.'))
+                    }
+                    Err(invalid) => given.reject("moves", invalid),
+                }
+            }
+        }
+    }
+}
+
+fn from_marks(rules: Rules, marks: &Marks, turn: Option<Symbol>, given: &Object) -> Option<Option<Position>> {
+    let mut symbols = Vec::<&Symbol>::new();
+    for symbol in marks.iter().flatten().flatten().chain(&turn) {
+        if !symbols.iter().any(|seen| seen.resembles(symbol.as_str())) {
+            symbols.push(symbol);
+        }
+        if let [one, two, third] = symbols[..] {
+            let field = if marks.iter().flatten().flatten().any(|mark| mark == third) { "board" } else { "turn" };
+            return given.reject(field, format_args!("has a third symbol, {third}, besides {one} and {two}"));
+        }
+    }
+    let is_swapped = symbols.first().is_some_and(|first| first.resembles("o"))
+        || symbols.get(1).is_some_and(|second| second.resembles("x"));
+    let seat =
+        |symbol: &Symbol| if symbols[0].resembles(symbol.as_str()) != is_swapped { Seat::One } else { Seat::Two };
+    let seats = Vec::from_iter(marks.iter().flatten().map(|mark| mark.as_ref().map(seat)));
+    let [ones, twos] = Seat::BOTH.map(|seat| seats.iter().filter(|&&mark| mark == Some(seat)).count());
+    let to_move = turn.as_ref().map_or(if ones > twos { Seat::Two } else { Seat::One }, seat);
+    match arrange(rules, &seats, to_move) {
+        Ok(_) if turn.is_none() && ones == twos && ones > 0 => {
+            given.reject("turn", "is needed, since both symbols have as many marks. Give the symbol that is to move")
+        }
+        Ok(position) => Some(Some(position)),
+        Err(Unplayable::Finished) => Some(None),
+        Err(why @ Unplayable::OutOfTurn) => given.reject("turn", why),
+        Err(why @ Unplayable::Uneven) => given.reject("board", why),
+    }
+}
+
+pub(crate) struct Rows;
+
+enum Row {
+    Text(String),
+    Cells(Vec<Option<Symbol>>),
+}
+
+impl Kind for Rows {
+    type Output = Marks;
+
+    fn read(field: Field) -> Option<Marks> {
+        let rows = match field.as_text() {
+            // As a form or a query can give it.
+            Some(text) => text
+                .trim_matches(['\r', '\n'])
+                .split(['\n', '/', ','])
+                .map(|row| Row::Text(row.trim_end_matches('\r').into()))
+                .collect(),
+            None => field.list(read_row)?,
+        };
+        let is_spaced = is_spaced(&rows);
+        let marks = rows.into_iter().map(|row| match row {
+            Row::Cells(cells) => Ok(cells),
+            Row::Text(text) if is_spaced => text.split_whitespace().map(read_mark).collect(),
+            Row::Text(text) => text.graphemes(true).map(read_mark).collect(),
+        });
+        let marks: Marks =
+            marks.collect::<Result<_, _>>().map_or_else(|why| field.reject(format_args!("each symbol {why}")), Some)?;
+        let columns = marks.first().map_or(0, Vec::len);
+        if let Some(odd) = marks.iter().position(|row| row.len() != columns) {
+            return field.reject(format_args!(
+                "row {} has {} cells, and row 1 has {columns}",
+                odd + 1,
+                marks[odd].len()
+            ));
+        }
+        Rules::new(marks.len() as i64, columns as i64, None).map_or_else(|why| field.reject(why), |_| Some(marks))
+    }
+
+    fn schema(_: &mut Schemas) -> Value {
+        let cells = json!({"type": "array", "items": {"type": ["string", "null"]}});
+        json!({"type": "array", "minItems": 3, "maxItems": 19, "items": {"oneOf": [{"type": "string"}, cells]}})
+    }
+}
+
+fn read_row(field: Field) -> Option<Row> {
+    match field.as_text() {
+        Some(text) => Some(Row::Text(text.into())),
+        None => field.list(|cell| if cell.is_null() { Some(None) } else { cell.text(read_mark) }).map(Row::Cells),
+    }
+}
+
+fn read_mark(text: &str) -> Result<Option<Symbol>, String> {
+    let is_empty = text.trim().is_empty() || EMPTY_MARKS.contains(&text);
+    if is_empty { Ok(None) } else { Symbol::new(text).map(Some).map_err(|why| why.to_string()) }
+}
+
+/// Whether spaces stand between the cells, as in a game's text form, and something else marks the empty ones.
+fn is_spaced(rows: &[Row]) -> bool {
+    let words = || {
+        rows.iter()
+            .flat_map(|row| if let Row::Text(text) = row { text.split_whitespace() } else { "".split_whitespace() })
+    };
+    words().all(|word| word.graphemes(true).count() == 1) && words().any(|word| EMPTY_MARKS.contains(&word))
+}

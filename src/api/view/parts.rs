@@ -1,0 +1,95 @@
+//! Small views that stand in larger ones.
+
+use serde::{Serialize, Serializer};
+use utoipa::ToSchema;
+
+use crate::game::{Cell, Clock, Moment, Rules};
+use crate::model::Tally;
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Cell)]
+pub struct CellView {
+    #[schema(minimum = 1, maximum = 19)]
+    pub row: u8,
+    #[schema(minimum = 1, maximum = 19)]
+    pub column: u8,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct BoardView {
+    #[schema(minimum = 3, maximum = 19)]
+    pub rows: u8,
+    #[schema(minimum = 3, maximum = 19)]
+    pub columns: u8,
+    #[schema(minimum = 3, maximum = 19)]
+    pub win_length: u8,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct ClockView {
+    #[schema(required)]
+    pub turn_seconds: Option<u32>,
+    #[schema(required)]
+    pub clock_seconds: Option<u32>,
+    #[schema(required)]
+    pub increment_seconds: Option<u32>,
+    #[schema(required)]
+    pub start_seconds: Option<u32>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Tally)]
+pub struct TallyView {
+    pub won: u32,
+    pub drawn: u32,
+    pub lost: u32,
+}
+
+/// Written as RFC 3339, to the millisecond.
+pub struct Time(pub Moment);
+
+impl From<Cell> for CellView {
+    fn from(cell: Cell) -> CellView {
+        CellView { row: cell.row(), column: cell.column() }
+    }
+}
+
+impl From<Rules> for BoardView {
+    fn from(rules: Rules) -> BoardView {
+        BoardView { rows: rules.rows(), columns: rules.columns(), win_length: rules.win_length() }
+    }
+}
+
+impl From<Clock> for ClockView {
+    fn from(clock: Clock) -> ClockView {
+        let (clock_seconds, increment_seconds) = clock.bank().unzip();
+        ClockView {
+            turn_seconds: clock.turn_seconds(),
+            clock_seconds,
+            increment_seconds,
+            start_seconds: clock.start_seconds,
+        }
+    }
+}
+
+impl From<Tally> for TallyView {
+    fn from(Tally { won, drawn, lost }: Tally) -> TallyView {
+        TallyView { won, drawn, lost }
+    }
+}
+
+impl TallyView {
+    pub const HEADING: &str = "  won drawn  lost";
+
+    /// Under [`TallyView::HEADING`].
+    pub fn columns(&self) -> String {
+        format!("{:>5} {:>5} {:>5}", self.won, self.drawn, self.lost)
+    }
+}
+
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let time = jiff::Timestamp::from_microsecond(self.0.0).map_err(serde::ser::Error::custom)?;
+        serializer.collect_str(&format_args!("{time:.3}"))
+    }
+}

@@ -1,0 +1,17 @@
+//! What is stored, and the pure arithmetic of ratings, pairing and tournaments.
+
+mod account;
+mod conditions;
+mod digest;
+mod pairing;
+mod rating;
+mod record;
+mod tournament;
+
+pub use account::{Account, AccountKey};
+pub use conditions::Conditions;
+pub use digest::{Digest, KeyHash, TokenHash};
+pub use pairing::{Seek, pair};
+pub use rating::{Rating, Score, Tally};
+pub use record::{CHALLENGE_STANDS_FOR, Receipt, Record, Secrets, ShortId};
+pub use tournament::{Entrant, Fixture, Phase, Played, Standing, Tournament, TournamentRefusal};

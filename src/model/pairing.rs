@@ -1,0 +1,92 @@
+//! Who plays whom, among those who seek a game.
+
+use uuid::Uuid;
+
+use super::Conditions;
+use crate::game::Moment;
+
+const FIRST_REACH: f64 = 100.0;
+const REACH_PER_SECOND: f64 = 50.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Seek {
+    pub id: Uuid,
+    pub conditions: Conditions,
+    pub account: Option<Uuid>,
+    pub rating: i32,
+    pub since: Moment,
+}
+
+impl Seek {
+    fn suits(&self, other: &Seek, now: Moment) -> bool {
+        let waited = self.since.max(other.since).until(now);
+        let reach = FIRST_REACH + REACH_PER_SECOND * waited.as_secs_f64();
+        self.conditions == other.conditions
+            && (self.account.is_none() || self.account != other.account)
+            && (!self.conditions.rated || f64::from(self.rating.abs_diff(other.rating)) <= reach)
+    }
+}
+
+/// The pairs that can be made at `now`, the longest waiting first, each with its older seek first.
+/// Every replica that sees the same seeks finds the same pairs.
+pub fn pair(seeks: impl IntoIterator<Item = Seek>, now: Moment) -> Vec<[Seek; 2]> {
+    let mut waiting = Vec::from_iter(seeks.into_iter().filter(|seek| seek.since <= now).map(Some));
+    waiting.sort_unstable_by_key(|seek| seek.map(|seek| (seek.since, seek.id)));
+    let mut pairs = Vec::new();
+    for index in 0..waiting.len() {
+        let Some(older) = waiting[index] else { continue };
+        let newer = waiting[index + 1..].iter_mut().find_map(|seek| seek.take_if(|seek| seek.suits(&older, now)));
+        pairs.extend(newer.map(|newer| [older, newer]));
+    }
+    pairs
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+    use std::time::Duration;
+
+    use super::*;
+    use crate::game::{Clock, Rules};
+
+    fn at(seconds: u64) -> Moment {
+        Moment::EPOCH.plus(Duration::from_secs(seconds))
+    }
+
+    fn seek(id: u128, size: i64, rated: bool, rating: i32, since: u64) -> Seek {
+        let conditions = Conditions::new(Rules::new(size, size, None).unwrap(), Clock::default(), rated);
+        Seek { id: Uuid::from_u128(id), conditions, account: None, rating, since: at(since) }
+    }
+
+    #[test]
+    fn the_reach_of_rated_seeks_starts_at_100_and_widens_by_50_a_second() {
+        let pairs = |gap: i32, now| pair([seek(1, 3, true, 1500, 0), seek(2, 3, true, 1500 + gap, 0)], at(now)).len();
+        assert_eq!([pairs(100, 0), pairs(101, 0), pairs(-300, 3), pairs(-300, 4)], [1, 0, 0, 1]);
+    }
+
+    #[test]
+    fn pairs_suit_share_no_seek_leave_no_pair_and_serve_the_longest_waiting() {
+        for seed in 0..300 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let mut seeks = Vec::from_iter((0..rng.u128(0..30)).map(|id| Seek {
+                account: rng.bool().then(|| Uuid::from_u128(rng.u128(0..3))),
+                ..seek(id, rng.i64(3..5), rng.bool(), rng.i32(1000..2000), rng.u64(0..=5))
+            }));
+            let (now, mut paired) = (at(5), HashSet::new());
+            let pairs = pair(seeks.clone(), now);
+            for [older, newer] in &pairs {
+                assert!(older.conditions == newer.conditions && older.since <= newer.since, "seed {seed}");
+                assert!(older.account.is_none() || older.account != newer.account, "seed {seed}");
+                assert!(paired.insert(older.id) && paired.insert(newer.id), "seed {seed}");
+            }
+            for left in seeks.iter().filter(|seek| !paired.contains(&seek.id)) {
+                let others = seeks.iter().filter(|other| other.id != left.id && !paired.contains(&other.id));
+                assert!(!others.clone().any(|other| other.suits(left, now)), "seed {seed}");
+                let passed_over = |[older, newer]: &[Seek; 2]| older.suits(left, now) && left.since < newer.since;
+                assert!(!pairs.iter().any(passed_over), "seed {seed}");
+            }
+            rng.shuffle(&mut seeks);
+            assert_eq!(pair(seeks, now), pairs, "seed {seed}");
+        }
+    }
+}

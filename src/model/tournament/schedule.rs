@@ -1,0 +1,42 @@
+//! A double round robin, by the circle method.
+
+/// With an odd number, one player rests in each round.
+pub fn rounds(players: usize) -> usize {
+    if players < 2 { 0 } else { 2 * (players.next_multiple_of(2) - 1) }
+}
+
+/// The games of a round, counted from 0, each with the player who starts first.
+pub fn pairs(players: usize, round: usize) -> impl Iterator<Item = [usize; 2]> {
+    let circle = players.next_multiple_of(2) - 1;
+    let (turn, is_return) = (round % circle, round >= circle);
+    let pairs = (0..=circle / 2).map(move |step| {
+        // The last player stands in the middle of the circle.
+        let opposite = if step == 0 { circle } else { (turn + circle - step) % circle };
+        let swaps = (if step == 0 { turn } else { step }) % 2 == 1;
+        let one = (turn + step) % circle;
+        if swaps == is_return { [one, opposite] } else { [opposite, one] }
+    });
+    pairs.filter(move |pair| !pair.contains(&players))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn each_pair_meets_twice_each_starting_once_and_nobody_plays_twice_in_a_round() {
+        for players in 2..=64 {
+            let mut games = HashSet::new();
+            for round in 0..rounds(players) {
+                let mut busy = HashSet::new();
+                for pair in pairs(players, round) {
+                    assert!(pair.iter().all(|&player| player < players && busy.insert(player)), "{players}");
+                    assert!(games.insert(pair), "{players}");
+                }
+            }
+            assert_eq!(games.len(), players * (players - 1));
+        }
+    }
+}

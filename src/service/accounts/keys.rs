@@ -1,0 +1,55 @@
+//! Making an account's key, replacing it, and giving it again to a repeated request.
+
+use std::time::Duration;
+
+use super::{Accounts, Issued};
+use crate::game::Moment;
+use crate::model::{Account, AccountKey, TokenHash};
+use crate::service::credentials::{hash_token, random_secret};
+use crate::service::time_limit::TimeLimit;
+use crate::service::{Error, Keyed, Token};
+use crate::store::accounts;
+
+const GIVEN_AGAIN_FOR: Duration = Duration::from_secs(86_400);
+
+/// A key, and what is kept of it.
+pub fn make(previous: Option<TokenHash>, keyed: Option<&Keyed>, made_at: Moment) -> (Token, AccountKey) {
+    let salt = random_secret();
+    let key = Token::for_account(salt, previous.is_none(), keyed);
+    let hash = key.hash();
+    (key, AccountKey { hash, salt, made_at, previous })
+}
+
+impl Accounts {
+    /// The `bearer` may be the key that this very request replaced, which nothing else accepts.
+    pub async fn replace_key(&self, bearer: Option<&str>, keyed: Option<&Keyed>) -> Result<Issued, Error> {
+        let (limit, hash) = (TimeLimit::start(), hash_token(bearer.ok_or(Error::KeyRequired)?));
+        if let Some(account) = self.storage.ask(limit, |store| accounts::by_key(store, hash)).await? {
+            if let Some(repeat) = self.give_key_again(account.clone(), false, keyed, limit).await? {
+                return Ok(repeat);
+            }
+            let (key, kept) = make(Some(hash), keyed, self.storage.now());
+            if self.storage.commit(None, accounts::replace_key(&account, kept), limit).await? {
+                return Ok(Issued { account: Account { key: kept, ..account }, key, replayed: false });
+            }
+        }
+        let account = self.storage.ask(limit, |store| accounts::by_previous_key(store, hash)).await?;
+        self.give_key_again(account.ok_or(Error::InvalidKey)?, false, keyed, limit).await?.ok_or(Error::InvalidKey)
+    }
+
+    /// `None` unless that idempotency key made the account's present key, within a day.
+    pub(super) async fn give_key_again(
+        &self,
+        account: Account,
+        is_first: bool,
+        keyed: Option<&Keyed>,
+        limit: TimeLimit,
+    ) -> Result<Option<Issued>, Error> {
+        let key = Token::for_account(account.key.salt, is_first, keyed);
+        if key.hash() != account.key.hash || account.key.made_at.until(self.storage.now()) > GIVEN_AGAIN_FOR {
+            return Ok(None);
+        }
+        self.storage.confirm_durable(limit).await?;
+        Ok(Some(Issued { account, key, replayed: true }))
+    }
+}

@@ -1,0 +1,110 @@
+//! Accounts: a name and a key.
+
+mod keys;
+mod removal;
+
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::caller::SignedIn;
+use super::games::Games;
+use super::storage::Storage;
+use super::time_limit::TimeLimit;
+use super::tournaments::Tournaments;
+use super::{Caller, Error, Keyed, Token};
+use crate::game::{Name, Rules};
+use crate::model::{Account, Rating, Tally};
+use crate::store::{accounts, ratings};
+
+pub struct Accounts {
+    storage: Arc<Storage>,
+    games: Arc<Games>,
+    tournaments: Arc<Tournaments>,
+}
+
+pub struct Profile {
+    pub account: Account,
+    pub ratings: Vec<(Rules, Rating)>,
+}
+
+/// An account with a key that has just been made, or made by the request that this one repeats.
+pub struct Issued {
+    pub account: Account,
+    pub key: Token,
+    pub replayed: bool,
+}
+
+impl Accounts {
+    pub(super) fn new(storage: Arc<Storage>, games: Arc<Games>, tournaments: Arc<Tournaments>) -> Accounts {
+        Accounts { storage, games, tournaments }
+    }
+
+    /// Without a name, makes up a guest's.
+    pub async fn create(&self, name: Option<Name>, caller: &Caller) -> Result<Issued, Error> {
+        // This key cannot belong to the account that it makes, and does not belong to any other.
+        let (limit, keyed) = (TimeLimit::start(), caller.keyed.clone().map(|keyed| keyed.belonging_to(None)));
+        name.as_ref().map_or(Ok(()), check_not_reserved)?;
+        while !limit.is_spent() {
+            let (key, kept) = keys::make(None, keyed.as_ref(), self.storage.now());
+            let account = Account {
+                id: Uuid::new_v4(),
+                name: name.clone().unwrap_or_else(guest_name),
+                created_at: kept.made_at,
+                key: kept,
+            };
+            let write = accounts::create(&account, keyed.as_ref().map(|keyed| keyed.receipt(None)));
+            if self.storage.commit(None, write, limit).await? {
+                return Ok(Issued { account, key, replayed: false });
+            }
+            if let Some(earlier) = self.replay_creation(keyed.as_ref(), limit).await? {
+                return Ok(earlier);
+            }
+            if name.is_some() {
+                return Err(Error::NameTaken);
+            }
+        }
+        Err(Error::Busy)
+    }
+
+    async fn replay_creation(&self, keyed: Option<&Keyed>, limit: TimeLimit) -> Result<Option<Issued>, Error> {
+        let Some(keyed) = keyed else { return Ok(None) };
+        let found = self.storage.ask(limit, |store| accounts::by_creation_key(store, keyed.key_hash)).await?;
+        let Some((account, receipt)) = found else { return Ok(None) };
+        keyed.is_repeat(Some(&receipt), None)?;
+        self.give_key_again(account, true, Some(keyed), limit).await?.ok_or(Error::KeyNoLongerGiven).map(Some)
+    }
+
+    pub async fn profile(&self, id: Uuid) -> Result<Profile, Error> {
+        let limit = TimeLimit::start();
+        let ratings = self.storage.ask(limit, |store| ratings::of_account(store, id));
+        let (account, ratings) = tokio::try_join!(self.find(id, limit), ratings)?;
+        Ok(Profile { account, ratings })
+    }
+
+    /// In rated games, for the first of the two.
+    pub async fn versus(&self, accounts: [Uuid; 2]) -> Result<Tally, Error> {
+        let limit = TimeLimit::start();
+        let tally = self.storage.ask(limit, |store| ratings::versus(store, accounts));
+        Ok(tokio::try_join!(tally, self.find(accounts[0], limit), self.find(accounts[1], limit))?.0)
+    }
+
+    pub async fn rename(&self, account: SignedIn, name: &Name) -> Result<Profile, Error> {
+        check_not_reserved(name)?;
+        let is_renamed = self.storage.commit(None, accounts::rename(account.id, name), TimeLimit::start()).await?;
+        let profile = self.profile(account.id).await?;
+        if is_renamed { Ok(profile) } else { Err(Error::NameTaken) }
+    }
+
+    async fn find(&self, id: Uuid, limit: TimeLimit) -> Result<Account, Error> {
+        self.storage.ask(limit, |store| accounts::by_id(store, id)).await?.ok_or(Error::AccountNotFound)
+    }
+}
+
+fn guest_name() -> Name {
+    Name::new(&format!("Guest {}", fastrand::u32(1_000_000..10_000_000))).expect("a guest's name is plain")
+}
+
+fn check_not_reserved(name: &Name) -> Result<(), Error> {
+    if name.resembles(Name::REMOVED.as_str()) { Err(Error::NameTaken) } else { Ok(()) }
+}

@@ -1,0 +1,106 @@
+//! What a command would do to a game. Pure, and the checks run in the order that clients are promised.
+
+use super::access::authorise;
+use super::{Chore, Command};
+use crate::game::{Access, Acted, Action, Game, Moment, OfferKind, Seat};
+use crate::model::{Receipt, Record};
+use crate::service::{Caller, Error};
+
+pub enum Decision {
+    Nothing,
+    Replay,
+    Delete,
+    Save(Box<Draft>),
+}
+
+/// A change that the rules allow.
+pub struct Draft {
+    pub game: Game,
+    /// A new game to be made with it.
+    pub rematch: Option<Box<Game>>,
+    pub receipt: Option<Receipt>,
+    pub now: Moment,
+}
+
+#[derive(Clone, Copy)]
+pub struct Times {
+    pub now: Moment,
+    /// When the mover's clock stops.
+    pub arrived: Moment,
+}
+
+pub fn decide(record: &Record, command: &Command, caller: &Caller, times: Times) -> Result<Decision, Error> {
+    let is_repeat =
+        |held| caller.keyed.as_ref().map_or(Ok(false), |keyed| keyed.is_repeat(record.receipt(keyed.key_hash), held));
+    // An account's receipt says who it is, and still holds when it has left the game by declining it.
+    let is_account = caller.identity.account().is_some();
+    if is_account && is_repeat(None)? {
+        return Ok(Decision::Replay);
+    }
+    let held = authorise(record, command, caller.identity)?;
+    let actor = match command {
+        Command::Move(asked, _) => record.game.actor(held, asked.player.as_ref())?,
+        Command::Act(_, named) => record.game.actor(held, named.as_ref())?,
+        _ => None,
+    };
+    let token_seat = held.filter(|_| !is_account);
+    if is_repeat(token_seat)? {
+        return Ok(Decision::Replay);
+    }
+    if caller.expected.as_ref().is_some_and(|expected| !expected.includes(record.version)) {
+        return Err(Error::VersionMismatch(record.version));
+    }
+    let (mut game, Times { now, arrived }) = (record.game.clone(), times);
+    let acted = match command {
+        Command::Delete => return Ok(Decision::Delete),
+        Command::Chore(Chore::Expire(cutoff)) if record.updated_at <= *cutoff => return Ok(Decision::Delete),
+        Command::Act(Action::Ask(OfferKind::Rematch), _) if record.rematch_id.is_some() => Acted::Unchanged,
+        Command::Act(Action::Ask(OfferKind::Rematch), _) if has_lost_a_player(record) => {
+            return Err(Error::OpponentRemoved);
+        }
+        Command::Act(action, _) => game.act(actor, *action, now)?,
+        Command::Move(asked, _) => game.play_arrived(actor, asked.target, arrived, now).map(|()| Acted::Changed)?,
+        Command::Join(guest) => {
+            game.join(guest.clone(), now)?;
+            if let Some(account) = caller.identity.account().filter(|_| game.access() != Access::Link) {
+                game.seat_account(Seat::Two, account);
+            }
+            Acted::Changed
+        }
+        Command::Rename(seat, name) => {
+            game.rename(*seat, name.clone()).then_some(()).ok_or(Error::SeatEmpty)?;
+            compare(&game, &record.game)
+        }
+        Command::Chore(chore) => {
+            do_chore(&mut game, *chore);
+            compare(&game, &record.game)
+        }
+    };
+    let rematch = match acted {
+        Acted::Unchanged => return Ok(Decision::Nothing),
+        Acted::Changed => None,
+        Acted::RematchAgreed => Some(Box::new(game.rematch(now))),
+    };
+    let receipt = caller.keyed.as_ref().map(|keyed| keyed.receipt(token_seat));
+    Ok(Decision::Save(Box::new(Draft { game, rematch, receipt, now })))
+}
+
+fn do_chore(game: &mut Game, chore: Chore) {
+    match chore {
+        Chore::Settle | Chore::Expire(_) => {}
+        Chore::ShowRatingChanges(changes) => game.show_rating_changes(changes),
+        Chore::CallOff => game.call_off(),
+        Chore::Abandon(account) => game.abandon(account),
+        Chore::Forget(account) => game.forget(account),
+    }
+}
+
+fn compare(new: &Game, old: &Game) -> Acted {
+    if new == old { Acted::Unchanged } else { Acted::Changed }
+}
+
+/// Whether a person's seat has neither a token nor an account, as is left when an account is removed.
+fn has_lost_a_player(record: &Record) -> bool {
+    let is_held = |seat: Seat| record.tokens()[seat.index()].is_some() || record.game.member(seat).account.is_some();
+    record.game.access() != Access::Link && !record.game.people().all(is_held)
+}

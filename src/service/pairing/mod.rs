@@ -1,0 +1,159 @@
+//! Seeking a game. A seek is a row that every replica can see, and counts only while its request is held open.
+
+mod matchmaker;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::{Notify, watch};
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+use super::games::{Changed, Games};
+use super::registry::{Lease, Registry};
+use super::storage::Storage;
+use super::time_limit::TimeLimit;
+use super::{Caller, Error, Token};
+use crate::game::Name;
+use crate::model::{Conditions, Digest, KeyHash, Seek};
+use crate::store::Write;
+use crate::store::seeks::{self, Seeker};
+
+const MOST_SEEKS: usize = 5000;
+
+pub struct Pairing {
+    storage: Arc<Storage>,
+    games: Arc<Games>,
+    replica: Uuid,
+    /// The seeks whose requests are open here. Each is signalled when its row is no longer waiting.
+    held: Registry<watch::Sender<()>>,
+    /// Tells the matchmaker that a seek has come or gone.
+    changed: Notify,
+    stopping: CancellationToken,
+}
+
+pub struct Wish {
+    pub conditions: Conditions,
+    pub name: Option<Name>,
+    pub wait: Duration,
+}
+
+/// An open request's hold on its seek.
+struct Hold<'a> {
+    lease: Option<Lease<watch::Sender<()>>>,
+    signal: watch::Receiver<()>,
+    changed: &'a Notify,
+}
+
+impl Drop for Hold<'_> {
+    fn drop(&mut self) {
+        self.lease = None;
+        self.changed.notify_one();
+    }
+}
+
+/// What one request knows of its seek.
+struct Ticket {
+    id: Uuid,
+    request: KeyHash,
+    /// For one without an account.
+    token: Option<Token>,
+}
+
+enum Standing {
+    Absent,
+    Waiting,
+    Paired(Uuid),
+}
+
+impl Pairing {
+    pub(super) fn new(storage: Arc<Storage>, games: Arc<Games>, stopping: CancellationToken) -> Pairing {
+        Pairing { storage, games, replica: Uuid::new_v4(), held: Registry::default(), changed: Notify::new(), stopping }
+    }
+
+    /// `None` if nobody came in time, or before shutdown.
+    pub async fn seek(&self, wish: &Wish, caller: &Caller) -> Result<Option<Changed>, Error> {
+        if wish.conditions.rated {
+            caller.identity.signed_in()?;
+        }
+        let receipt = caller.keyed.as_ref().map(|keyed| keyed.receipt(None));
+        let ticket = Ticket {
+            id: receipt.map_or_else(Uuid::new_v4, |receipt| receipt.key.as_id()),
+            request: receipt.map_or(Digest([0; 16]), |receipt| receipt.request),
+            token: caller.identity.account().is_none().then(|| Token::for_seek(caller.keyed.as_ref())),
+        };
+        let earlier = if receipt.is_some() { self.standing(&ticket).await? } else { Standing::Absent };
+        let (game, replayed) = match earlier {
+            Standing::Paired(game) => (Some(game), true),
+            Standing::Absent | Standing::Waiting => (self.wait_for_pair(&ticket, wish, caller).await?, false),
+        };
+        let Some(game) = game else { return Ok(None) };
+        let record = self.games.read(game).await?;
+        self.storage.confirm_durable(TimeLimit::start()).await?;
+        let token = ticket.token.and_then(|token| Some((record.seat_with_token(token.hash())?, token)));
+        Ok(Some(Changed { record, tokens: Vec::from_iter(token), replayed }))
+    }
+
+    async fn wait_for_pair(&self, ticket: &Ticket, wish: &Wish, caller: &Caller) -> Result<Option<Uuid>, Error> {
+        if self.held.len() >= MOST_SEEKS {
+            return Err(Error::Crowded("seeks"));
+        }
+        let (lease, signal) = self.held.lease(ticket.id);
+        let mut hold = Hold { lease: Some(lease), signal: signal.subscribe(), changed: &self.changed };
+        let (until, mut standing) = (Instant::now() + wish.wait, Standing::Absent);
+        loop {
+            match standing {
+                Standing::Paired(game) => return Ok(Some(game)),
+                Standing::Absent => self.place(ticket, wish, caller).await?,
+                Standing::Waiting => {}
+            }
+            // Even with no time to wait, the matchmaker gets to see it.
+            let signalled =
+                tokio::time::timeout_at(until.max(Instant::now() + self.least_wait(wish)), hold.signal.changed());
+            if !matches!(self.stopping.run_until_cancelled(signalled).await, Some(Ok(_))) {
+                break;
+            }
+            standing = self.standing(ticket).await?;
+        }
+        drop(hold);
+        // Whichever of this and a pairing is saved first stands.
+        self.storage.commit(None, Write::of([seeks::withdraw(ticket.id, self.replica)]), TimeLimit::start()).await?;
+        Ok(if let Standing::Paired(game) = self.standing(ticket).await? { Some(game) } else { None })
+    }
+
+    fn least_wait(&self, wish: &Wish) -> Duration {
+        if wish.wait.is_zero() {
+            matchmaker::LOOK_EVERY * if self.storage.is_shared() { 4 } else { 1 }
+        } else {
+            Duration::ZERO
+        }
+    }
+
+    /// If it is lost, the seek is there already, and the matchmaker's signal leads to what became of it.
+    async fn place(&self, ticket: &Ticket, wish: &Wish, caller: &Caller) -> Result<(), Error> {
+        let (limit, conditions, account) = (TimeLimit::start(), wish.conditions, caller.identity.account());
+        let rating = match account {
+            Some(account) => {
+                self.games.own_name_and_rating(account, wish.name.as_ref(), conditions.rules, limit).await?.1
+            }
+            None => 0,
+        };
+        let seeker = Seeker {
+            seek: Seek { id: ticket.id, conditions, account, rating, since: self.storage.now() },
+            name: wish.name.clone().filter(|_| account.is_none()),
+            token: ticket.token.as_ref().map(Token::hash),
+        };
+        self.storage.commit(None, Write::of([seeks::place(&seeker, ticket.request, self.replica)]), limit).await?;
+        self.changed.notify_one();
+        Ok(())
+    }
+
+    async fn standing(&self, ticket: &Ticket) -> Result<Standing, Error> {
+        match self.storage.ask(TimeLimit::start(), |store| seeks::outcome(store, ticket.id)).await? {
+            Some((request, _)) if request != ticket.request => Err(Error::KeyReused),
+            Some((_, game)) => Ok(game.map_or(Standing::Waiting, Standing::Paired)),
+            None => Ok(Standing::Absent),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Keeps watchers and caches current with changes that this process did not see being saved.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::{Instant, MissedTickBehavior, interval};
+use uuid::Uuid;
+
+use super::Storage;
+use crate::game::Moment;
+use crate::service::Error;
+use crate::service::bus::{News, Topic};
+use crate::service::jobs::Forever;
+use crate::service::time_limit::TimeLimit;
+use crate::store::{Hint, Lane};
+
+const CHECK_EVERY: Duration = Duration::from_millis(500);
+/// A change is stamped before it is saved, by at most this.
+const LOOK_BACK: Duration = Duration::from_secs(8);
+/// A replica that has been cut off for longer does not catch up: it ends its accounts' streams.
+const LONGEST_CATCH_UP: Duration = Duration::from_secs(60);
+/// A key's end must reach every replica within two seconds.
+const KEYS_TRUSTED_FOR: Duration = Duration::from_millis(1500);
+
+impl Storage {
+    /// Notifications are quick and can be lost. The checks are sure.
+    pub async fn keep_following(self: Arc<Self>) -> Forever {
+        let mut checks = interval(CHECK_EVERY);
+        checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let (mut checked, mut aged) = (self.now(), Instant::now());
+        loop {
+            // Whatever fails here is found by a later check.
+            tokio::select! {
+                hints = self.store.hints() => drop(self.follow(&hints).await),
+                _ = checks.tick() => if !self.is_shared() {
+                    self.check_unconfirmed().await;
+                } else if let Ok(began) = self.check_other_replicas(checked).await {
+                    checked = began;
+                    if aged.elapsed() > LOOK_BACK + 2 * CHECK_EVERY {
+                        self.heard.age();
+                        aged = Instant::now();
+                    }
+                }
+            }
+        }
+    }
+
+    async fn check_unconfirmed(&self) {
+        let hints = std::mem::take(&mut *self.unconfirmed.lock());
+        if self.follow(&hints).await.is_err() {
+            self.unconfirmed.lock().extend(hints);
+        }
+    }
+
+    /// Returns when it began.
+    async fn check_other_replicas(&self, mut last: Moment) -> Result<Moment, Error> {
+        let (began, trusted_until) = (self.now(), Instant::now() + KEYS_TRUSTED_FOR);
+        if last.until(began) > LONGEST_CATCH_UP {
+            self.bus.end_all(|topic| matches!(topic, Topic::Key(_)));
+            last = began;
+        }
+        let hints = self.ask(TimeLimit::start(), |store| store.hints_since(last.minus(LOOK_BACK))).await?;
+        self.follow(&hints).await?;
+        self.keys.trust_until(trusted_until);
+        self.publish_changes(
+            self.bus.watched_games().into_iter().map(|(id, version)| (id, (version, [None; 2]))).collect(),
+        )
+        .await?;
+        Ok(began)
+    }
+
+    async fn follow(&self, hints: &[Hint]) -> Result<(), Error> {
+        let (mut wanted, mut unheard) = (Wanted::new(), Vec::new());
+        for &hint in hints {
+            match hint {
+                Hint::KeyEnded(key) => self.end_key(key),
+                Hint::Game { id, version, accounts } if accounts == [None; 2] || !self.heard.contains(id, version) => {
+                    self.forget_older(id, version);
+                    self.want(&mut wanted, id, version, accounts);
+                    unheard.extend((accounts != [None; 2] && self.is_shared()).then_some((id, version)));
+                }
+                Hint::Game { .. } => {}
+            }
+        }
+        self.publish_changes(wanted).await?;
+        unheard.into_iter().for_each(|(id, version)| self.heard.note(id, version));
+        Ok(())
+    }
+
+    /// Spares the next move a save that would be lost.
+    fn forget_older(&self, id: Uuid, version: u64) {
+        if let Some(cache) = self.cache.as_ref().filter(|_| version != News::GONE) {
+            cache.remove_if(&id, |record| record.version < version);
+        }
+    }
+
+    fn want(&self, wanted: &mut Wanted, id: Uuid, version: u64, accounts: [Option<Uuid>; 2]) {
+        let listening =
+            accounts.into_iter().flatten().filter(|&account| self.bus.has_listeners(Topic::Account(account)));
+        for account in listening {
+            let (known, told) = wanted.entry(id).or_default();
+            *known = 0;
+            told[usize::from(told[0].is_some_and(|first| first != account))] = Some(account);
+        }
+        if let Some(known) = self.bus.version(id).filter(|&known| known < version) {
+            wanted.entry(id).or_insert((known, [None; 2]));
+        }
+    }
+
+    async fn publish_changes(&self, wanted: Wanted) -> Result<(), Error> {
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        let known = Vec::from_iter(wanted.iter().map(|(&id, &(version, _))| (id, version)));
+        for change in self.ask(TimeLimit::start(), |store| store.changes(Lane::Upkeep, &known)).await? {
+            self.publish(change.id, change.record.as_ref(), wanted[&change.id].1);
+        }
+        Ok(())
+    }
+}
+
+/// Games to look at, each with the version that its watchers have, and accounts to tell even if it has left them.
+type Wanted = HashMap<Uuid, (u64, [Option<Uuid>; 2])>;

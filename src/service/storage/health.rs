@@ -1,0 +1,81 @@
+//! Whether the store is working, as far as its last answers show.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use prometheus::IntCounter;
+use tokio::time::Instant;
+
+use crate::service::Error;
+use crate::service::time_limit::TimeLimit;
+use crate::store::StoreError;
+
+/// Probes are never rate-limited, so they share one answer for this long.
+const CHECK_HOLDS_FOR: Duration = Duration::from_millis(250);
+/// Different calls fail in different words, which would otherwise take turns in the log.
+const CAUSES_KEPT: usize = 4;
+
+pub struct Health {
+    failing: AtomicBool,
+    /// Those logged last, in the present outage.
+    causes: Mutex<VecDeque<String>>,
+    last_check: tokio::sync::Mutex<Option<(Instant, Result<(), Error>)>>,
+    errors: IntCounter,
+}
+
+impl Health {
+    pub fn new(errors: IntCounter) -> Health {
+        Health { failing: false.into(), causes: Mutex::default(), last_check: None.into(), errors }
+    }
+
+    /// Bounds a call to the store in time. An outage is logged when it begins and when its cause changes.
+    pub async fn watch<T>(
+        &self,
+        limit: TimeLimit,
+        call: impl Future<Output = Result<T, StoreError>>,
+    ) -> Result<T, Error> {
+        match limit.within(call).await {
+            Some(Ok(answer)) => Ok(answer),
+            Some(Err(StoreError::Unavailable(cause))) => Err(self.note_failure(cause)),
+            Some(Err(unreadable)) => Err(Error::Internal(unreadable.to_string())),
+            None => Err(self.note_failure("no answer in time".into())),
+        }
+    }
+
+    fn note_failure(&self, cause: String) -> Error {
+        self.errors.inc();
+        let mut causes = self.causes.lock();
+        self.failing.store(true, Relaxed);
+        if !causes.contains(&cause) {
+            tracing::error!(cause, "storage is unavailable");
+            causes.truncate(CAUSES_KEPT - 1);
+            causes.push_front(cause);
+        }
+        Error::StorageUnavailable
+    }
+
+    /// Only a write ends an outage: a full disk can still be read.
+    pub fn note_write(&self) {
+        if self.is_failing() && self.failing.swap(false, Relaxed) {
+            self.causes.lock().clear();
+            tracing::info!("storage is back");
+        }
+    }
+
+    pub fn is_failing(&self) -> bool {
+        self.failing.load(Relaxed)
+    }
+
+    /// The answer of a recent `probe`, or else of this one.
+    pub async fn share_check(&self, probe: impl Future<Output = Result<(), Error>>) -> Result<(), Error> {
+        let mut last = TimeLimit::start().within(self.last_check.lock()).await.ok_or(Error::StorageUnavailable)?;
+        if let Some((_, result)) = last.as_ref().filter(|(checked, _)| checked.elapsed() < CHECK_HOLDS_FOR) {
+            return result.clone();
+        }
+        let result = probe.await;
+        *last = Some((Instant::now(), result.clone()));
+        result
+    }
+}

@@ -1,0 +1,130 @@
+//! SQL that is written once for SQLite and PostgreSQL, with parameters as `?1`.
+
+use uuid::Uuid;
+
+use crate::game::{Moment, Name};
+use crate::model::Digest;
+use crate::store::StoreError;
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub(in crate::store) sql: &'static str,
+    pub(in crate::store) values: Vec<Value>,
+    pub(in crate::store) is_guard: bool,
+}
+
+/// A statement and its parameters.
+macro_rules! sql {
+    ($sql:expr $(, $value:expr)* $(,)?) => {
+        $crate::store::db::Statement::new($sql, vec![$($crate::store::db::Value::from($value)),*])
+    };
+}
+pub(in crate::store) use sql;
+
+/// A null keeps its type, which PostgreSQL checks.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Integer(Option<i64>),
+    Real(Option<f64>),
+    Text(Option<String>),
+    Bytes(Option<Vec<u8>>),
+    Id(Option<Uuid>),
+}
+
+/// A row of a result, whose columns are taken in order.
+pub struct Row(std::vec::IntoIter<Value>);
+
+pub trait FromValue: Sized {
+    fn from_value(value: Value) -> Option<Self>;
+}
+
+impl Statement {
+    pub(in crate::store) fn new(sql: &'static str, values: Vec<Value>) -> Statement {
+        Statement { sql, values, is_guard: false }
+    }
+
+    /// Its whole write is lost unless this returns a row. No other write with statements runs beside it, so what
+    /// it has counted stays true until the commit.
+    pub(in crate::store) fn guard(self) -> Statement {
+        Statement { is_guard: true, ..self }
+    }
+}
+
+impl Row {
+    pub fn new(values: Vec<Value>) -> Row {
+        Row(values.into_iter())
+    }
+
+    pub fn take<T: FromValue>(&mut self) -> Result<T, StoreError> {
+        let wrong = || StoreError::BadRow(format!("a column is no {}", std::any::type_name::<T>()));
+        self.0.next().and_then(T::from_value).ok_or_else(wrong)
+    }
+}
+
+impl<T: FromValue> FromValue for Option<T> {
+    fn from_value(value: Value) -> Option<Self> {
+        use Value::{Bytes, Id, Integer, Real, Text};
+        match value {
+            Integer(None) | Real(None) | Text(None) | Bytes(None) | Id(None) => Some(None),
+            value => T::from_value(value).map(Some),
+        }
+    }
+}
+
+/// Makes a type a column: its kind of value, the way there, and the way back, which may fail.
+macro_rules! column {
+    ($type:ty: $kind:ident, $to:expr, $from:expr $(, for $($generics:tt)*)?) => {
+        impl$(<$($generics)*>)? From<Option<$type>> for Value {
+            fn from(value: Option<$type>) -> Value {
+                Value::$kind(value.map($to))
+            }
+        }
+
+        impl$(<$($generics)*>)? From<$type> for Value {
+            fn from(value: $type) -> Value {
+                Some(value).into()
+            }
+        }
+
+        impl$(<$($generics)*>)? FromValue for $type {
+            fn from_value(value: Value) -> Option<Self> {
+                if let Value::$kind(value) = value { value.and_then($from) } else { None }
+            }
+        }
+    };
+}
+
+column!(i64: Integer, |number| number, Some);
+column!(i32: Integer, i64::from, |number| number.try_into().ok());
+column!(u32: Integer, i64::from, |number| number.try_into().ok());
+column!(u64: Integer, |number| number as i64, |number| number.try_into().ok());
+column!(usize: Integer, |number| number as i64, |number| number.try_into().ok());
+column!(bool: Integer, i64::from, |number| Some(number != 0));
+column!(Moment: Integer, |moment| moment.0, |micros| Some(Moment(micros)));
+column!(f64: Real, |number| number, Some);
+column!(String: Text, |text| text, Some);
+column!(Name: Text, |name| name.as_str().into(), |text| Name::restore(&text).ok());
+column!(Digest<N>: Bytes, |digest| digest.0.into(), |bytes| bytes.try_into().ok().map(Digest), for const N: usize);
+
+impl From<Option<Uuid>> for Value {
+    fn from(id: Option<Uuid>) -> Value {
+        Value::Id(id)
+    }
+}
+
+impl From<Uuid> for Value {
+    fn from(id: Uuid) -> Value {
+        Value::Id(Some(id))
+    }
+}
+
+impl FromValue for Uuid {
+    fn from_value(value: Value) -> Option<Uuid> {
+        match value {
+            Value::Id(id) => id,
+            // As SQLite keeps it.
+            Value::Bytes(bytes) => Uuid::from_slice(&bytes?).ok(),
+            _ => None,
+        }
+    }
+}

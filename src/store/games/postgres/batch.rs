@@ -1,0 +1,56 @@
+//! A batch's games as the arrays that `commit.sql` takes.
+
+use uuid::Uuid;
+
+use crate::store::db::postgres::ToSql;
+use crate::store::games::row::{GameRow, RowWrite};
+
+pub const COMMIT: &str = include_str!("commit.sql");
+
+pub type Column<'a> = Box<dyn ToSql + Send + Sync + 'a>;
+
+/// One row of the statement's `batch`.
+struct Line<'a> {
+    place: i32,
+    id: Uuid,
+    expected: Option<i64>,
+    needs_swap: bool,
+    row: Option<&'a GameRow>,
+}
+
+/// Each write comes with its place, by which the statement names those that won.
+pub fn columns<'a>(writes: &[(usize, &'a RowWrite)]) -> [Column<'a>; 17] {
+    let mut lines = Vec::with_capacity(writes.len());
+    for &(place, write) in writes {
+        let (place, needs_swap) = (place as i32, write.swap.is_some());
+        if let Some(swap) = &write.swap {
+            let (id, expected, row) = (swap.id, Some(swap.expected), swap.new.as_ref());
+            lines.push(Line { place, id, expected, needs_swap: false, row });
+        }
+        let created = write.created.iter();
+        lines.extend(created.map(|row| Line { place, id: row.id, expected: None, needs_swap, row: Some(row) }));
+    }
+    [
+        column(&lines, |line| Some(line.place)),
+        column(&lines, |line| Some(line.id)),
+        column(&lines, |line| line.expected),
+        column(&lines, |line| Some(line.needs_swap)),
+        column(&lines, |line| Some(line.row?.version)),
+        column(&lines, |line| Some(line.row?.filing.shelf)),
+        column(&lines, |line| Some(line.row?.created_at)),
+        column(&lines, |line| Some(line.row?.updated_at)),
+        column(&lines, |line| line.row?.progress.deadline),
+        column(&lines, |line| line.row?.creation_key.as_ref().map(|key| &key[..])),
+        column(&lines, |line| Some(line.row?.document.as_str())),
+        column(&lines, |line| Some(line.row?.board)),
+        column(&lines, |line| line.row?.filing.accounts[0]),
+        column(&lines, |line| line.row?.filing.accounts[1]),
+        column(&lines, |line| line.row?.progress.stage),
+        column(&lines, |line| line.row?.progress.active_at),
+        column(&lines, |line| line.row?.tournament),
+    ]
+}
+
+fn column<'a, T: ToSql + Send + Sync + 'a>(lines: &[Line<'a>], value: impl Fn(&Line<'a>) -> Option<T>) -> Column<'a> {
+    Box::new(lines.iter().map(value).collect::<Vec<_>>())
+}

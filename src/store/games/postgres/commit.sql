@@ -1,0 +1,53 @@
+-- One batch of writes, as one statement and so one transaction. Returns the places of those that won.
+-- `expected` is null for an insert, and `document` for a delete. A game that `needs_swap` is made only if
+-- the swap with its place wins.
+WITH batch AS (
+    SELECT * FROM unnest(
+        $1::integer[], $2::uuid[], $3::bigint[], $4::boolean[], $5::bigint[], $6::smallint[],
+        $7::bigint[], $8::bigint[], $9::bigint[], $10::bytea[], $11::text[],
+        $12::bigint[], $13::uuid[], $14::uuid[], $15::bigint[], $16::bigint[], $17::uuid[]
+    ) AS batch (
+        place, id, expected, needs_swap, version, shelf,
+        created_at, updated_at, deadline, creation_key, document,
+        board, account_1, account_2, stage, active_at, tournament
+    )
+),
+-- Rows are locked in id order, and keys taken in key order, or replicas would deadlock.
+locked AS MATERIALIZED (
+    SELECT id FROM noughts_games
+    WHERE id = ANY (ARRAY(SELECT id FROM batch WHERE expected IS NOT NULL))
+    ORDER BY id FOR UPDATE
+),
+replaced AS (
+    UPDATE noughts_games AS game
+    SET version = batch.version, shelf = batch.shelf, updated_at = batch.updated_at,
+        deadline = batch.deadline, document = batch.document,
+        account_1 = batch.account_1, account_2 = batch.account_2, stage = batch.stage, active_at = batch.active_at
+    FROM batch
+    WHERE (SELECT count(*) FROM locked) > 0 -- Takes every lock before the first change.
+        AND game.id = batch.id AND game.version = batch.expected AND batch.document IS NOT NULL
+    RETURNING batch.place
+),
+deleted AS (
+    DELETE FROM noughts_games AS game
+    USING batch
+    WHERE (SELECT count(*) FROM locked) > 0
+        AND game.id = batch.id AND game.version = batch.expected AND batch.document IS NULL
+    RETURNING batch.place
+),
+inserted AS (
+    INSERT INTO noughts_games (
+        id, version, shelf, created_at, updated_at, deadline, creation_key, document,
+        board, account_1, account_2, stage, active_at, tournament
+    )
+    SELECT id, version, shelf, created_at, updated_at, deadline, creation_key, document,
+        board, account_1, account_2, stage, active_at, tournament
+    FROM batch
+    WHERE expected IS NULL AND (NOT needs_swap OR place IN (SELECT place FROM replaced))
+    ORDER BY creation_key, place
+    ON CONFLICT DO NOTHING
+    RETURNING id
+)
+SELECT place FROM replaced
+UNION ALL SELECT place FROM deleted
+UNION ALL SELECT $1[array_position($2, id)] FROM inserted

@@ -1,0 +1,98 @@
+//! A write as the SQL stores need it.
+
+use uuid::Uuid;
+
+use super::{document, effects};
+use crate::game::Seat;
+use crate::model::Record;
+use crate::store::db::Statement;
+use crate::store::{BoardSize, Group, Swap, Write};
+
+/// The document holds the whole record. The other columns repeat parts of it, for the indexes.
+pub struct GameRow {
+    pub id: Uuid,
+    pub version: i64,
+    pub created_at: i64,
+    pub updated_at: i64,
+    pub creation_key: Option<[u8; 16]>,
+    pub board: i64,
+    pub tournament: Option<Uuid>,
+    pub filing: Filing,
+    pub progress: Progress,
+    pub document: String,
+}
+
+/// The indexed columns that change at a game's start and end.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Filing {
+    pub shelf: i16,
+    pub accounts: [Option<Uuid>; 2],
+}
+
+/// The indexed columns that change with each move, in a game with a clock or an account.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Progress {
+    pub deadline: Option<i64>,
+    pub stage: Option<i64>,
+    pub active_at: Option<i64>,
+}
+
+pub struct RowWrite {
+    pub swap: Option<RowSwap>,
+    pub created: Vec<GameRow>,
+    pub statements: Vec<Statement>,
+    pub ended_key: Option<Uuid>,
+}
+
+pub struct RowSwap {
+    pub id: Uuid,
+    pub expected: i64,
+    pub old: (Filing, Progress),
+    pub new: Option<GameRow>,
+}
+
+impl GameRow {
+    fn of(record: &Record) -> GameRow {
+        let (filing, progress) = indexed(record);
+        GameRow {
+            id: record.id,
+            version: record.version as i64,
+            created_at: record.created_at.0,
+            updated_at: record.updated_at.0,
+            creation_key: record.creation_key().map(|key| key.0),
+            board: BoardSize::of(record.game.position().rules()).0,
+            tournament: record.game.terms().tournament,
+            filing,
+            progress,
+            document: document::encode(record),
+        }
+    }
+}
+
+fn indexed(record: &Record) -> (Filing, Progress) {
+    let accounts = record.game.accounts();
+    let has_account = accounts != [None; 2];
+    let progress = Progress {
+        deadline: record.due_at().map(|due| due.0),
+        stage: has_account.then(|| Group::stage_of(&record.game, Seat::One).0 as i64),
+        active_at: has_account.then_some(record.updated_at.0),
+    };
+    (Filing { shelf: Group::of(&record.game).0 as i16, accounts }, progress)
+}
+
+impl RowWrite {
+    pub fn of(write: &Write) -> RowWrite {
+        let swap = |Swap { old, new }: &Swap| RowSwap {
+            id: old.id,
+            expected: old.version as i64,
+            old: indexed(old),
+            new: new.as_deref().map(GameRow::of),
+        };
+        RowWrite {
+            swap: write.swap.as_ref().map(swap),
+            created: write.created.iter().map(|record| GameRow::of(record)).collect(),
+            statements: effects::statements(write),
+            ended_key: write.ended_key,
+        }
+    }
+}

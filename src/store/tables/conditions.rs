@@ -1,0 +1,67 @@
+//! Boards, scores and conditions as they are stored.
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::{Clock, Pace, Rules};
+use crate::model::{Conditions, Score};
+use crate::store::db::{FromValue, Value};
+
+/// Two decimal digits each for the rows, the columns and the winning length.
+impl From<Rules> for Value {
+    fn from(rules: Rules) -> Value {
+        let parts = [rules.rows(), rules.columns(), rules.win_length()];
+        parts.into_iter().fold(0, |number, part| number * 100 + i64::from(part)).into()
+    }
+}
+
+impl FromValue for Rules {
+    fn from_value(value: Value) -> Option<Rules> {
+        let number = i64::from_value(value)?;
+        Rules::new(number / 10_000, number / 100 % 100, Some(number % 100)).ok()
+    }
+}
+
+impl FromValue for Score {
+    fn from_value(value: Value) -> Option<Score> {
+        Score::from_half_points(i64::from_value(value)?)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StoredConditions {
+    /// Rows, columns and the winning length.
+    board: [u8; 3],
+    turn_seconds: Option<u32>,
+    /// Seconds and increment.
+    bank: Option<(u32, u32)>,
+    start_seconds: Option<u32>,
+    rated: bool,
+}
+
+impl StoredConditions {
+    pub fn of(Conditions { rules, clock, rated }: Conditions) -> StoredConditions {
+        let board = [rules.rows(), rules.columns(), rules.win_length()];
+        let (turn_seconds, bank, start_seconds) = (clock.turn_seconds(), clock.bank(), clock.start_seconds);
+        StoredConditions { board, turn_seconds, bank, start_seconds, rated }
+    }
+
+    pub fn conditions(&self) -> Option<Conditions> {
+        let [rows, columns, win_length] = self.board.map(i64::from);
+        let bank = self.bank.map(|(seconds, increment)| Pace::Bank { seconds, increment });
+        let clock = Clock::new(bank.or(self.turn_seconds.map(|seconds| Pace::PerTurn { seconds })), self.start_seconds);
+        Some(Conditions::new(Rules::new(rows, columns, Some(win_length)).ok()?, clock, self.rated))
+    }
+}
+
+impl From<Conditions> for Value {
+    fn from(conditions: Conditions) -> Value {
+        serde_json::to_string(&StoredConditions::of(conditions)).expect("conditions are plain data").into()
+    }
+}
+
+impl FromValue for Conditions {
+    fn from_value(value: Value) -> Option<Conditions> {
+        serde_json::from_str::<StoredConditions>(&String::from_value(value)?).ok()?.conditions()
+    }
+}

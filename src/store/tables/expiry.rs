@@ -1,0 +1,29 @@
+//! Rows that are of use only for a time.
+
+use super::Found;
+use crate::game::Moment;
+use crate::store::db::{Lane, sql};
+use crate::store::{Store, Write};
+
+/// For each table, the query for an expired row, and the deletion of some.
+macro_rules! expiring {
+    ($($table:literal),*) => {
+        [$((
+            concat!("SELECT 1 FROM ", $table, " WHERE expires_at < ?1 LIMIT 1"),
+            concat!(
+                "DELETE FROM ", $table, " WHERE expires_at < ?1 AND expires_at <= (SELECT max(expires_at) FROM ",
+                "(SELECT expires_at FROM ", $table, " ORDER BY expires_at LIMIT 1000) AS oldest)"
+            ),
+        )),*]
+    };
+}
+
+/// The deletion of a bounded number of expired rows, or `None` if there are none, so that an idle server only reads.
+pub async fn next_deletion(store: &dyn Store, now: Moment) -> Found<Option<Write>> {
+    for (query, deletion) in expiring!("noughts_seeks", "noughts_replicas", "noughts_removals") {
+        if !store.query(Lane::Upkeep, sql!(query, now)).await?.is_empty() {
+            return Ok(Some(Write::of([sql!(deletion, now)])));
+        }
+    }
+    Ok(None)
+}
