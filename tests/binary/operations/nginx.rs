@@ -8,16 +8,17 @@ use crate::support::*;
 
 const FLAGS: [&str; 2] = ["--trusted-proxies=127.0.0.1", "--access-log"];
 
-/// The committed file with loopback addresses in place of Docker's.
-async fn start_nginx(replicas: &[Server], folder: &std::path::Path) -> (Child, Client) {
+/// The committed file with loopback addresses in place of Docker's, and with any other `changes`.
+async fn start_nginx(replicas: &[Server], folder: &std::path::Path, changes: &[(&str, &str)]) -> (Child, Client) {
     let address = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let mut config = include_str!("../../../deploy/nginx.conf").to_owned();
-    for (from, to) in [
+    let local = [
         ("/tmp/", format!("{}/", folder.display())),
         ("listen 8080", format!("listen {address}")),
         ("noughts-1:8080", replicas[0].address().into()),
-        ("noughts-2:8080", replicas[1].address().into()),
-    ] {
+        ("noughts-2:8080", replicas[replicas.len() - 1].address().into()),
+    ];
+    for (from, to) in local.into_iter().chain(changes.iter().map(|&(from, to)| (from, to.into()))) {
         assert!(config.contains(from), "{from}");
         config = config.replace(from, &to);
     }
@@ -47,7 +48,7 @@ async fn insist(request: impl Fn() -> Request) -> Reply {
 async fn nginx_passes_events_and_restarts_lose_no_move() {
     let database = Database::new(Backend::Postgres).await;
     let mut replicas = join_all([(); 2].map(|()| Server::on(&database, &FLAGS))).await;
-    let (_nginx, front) = start_nginx(&replicas, database.folder.path()).await;
+    let (_nginx, front) = start_nginx(&replicas, database.folder.path(), &[]).await;
 
     for path in ["/metrics", "/metrics/", "//metrics", "/%6detrics"] {
         front.get(path).bearer(ADMIN_KEY).await.expect(404);
@@ -99,4 +100,36 @@ async fn nginx_passes_events_and_restarts_lose_no_move() {
         assert_eq!(game.read().await["version"], 6);
     }
     assert_eq!(database.documents().await.len(), finished.get() + 1);
+}
+
+#[tokio::test]
+#[ignore = "needs nginx"]
+async fn nginx_leaves_a_hung_replica_out_and_still_waits_for_a_long_poll() {
+    let replicas = join_all([(); 2].map(|()| Server::start_with(Backend::Memory, &FLAGS))).await;
+    let shorter = [("proxy_read_timeout 20s", "proxy_read_timeout 2s")];
+    let (_nginx, front) = start_nginx(&replicas, replicas[0].database.folder.path(), &shorter).await;
+    replicas[0].signal("STOP").await;
+    for _ in 0..20 {
+        front.get("/games").await.ok();
+    }
+    let created = front.post("/games").header("x-forwarded-prefix", "/forged").await;
+    assert!(created.header("location").starts_with("/games/"));
+    Game::new(&front, &created.expect(201)).get("?after=1&wait=3").await.ok();
+
+    replicas[0].signal("CONT").await;
+    replicas[0].get("/healthz").await.ok();
+    assert!(replicas[0].log().matches("route=\"/games\"").count() <= 1, "{}", replicas[0].log());
+}
+
+#[tokio::test]
+#[ignore = "needs nginx"]
+async fn nginx_limits_a_clients_open_requests() {
+    let replicas = [Server::start_with(Backend::Memory, &FLAGS).await];
+    let fewer = [("limit_conn clients 2000", "limit_conn clients 2")];
+    let (_nginx, front) = start_nginx(&replicas, replicas[0].database.folder.path(), &fewer).await;
+    let game = front.create(json!({})).await;
+    let _streams = (game.events().await, game.events().await);
+    for refusal in [game.get("").await, game.get("?after=1").await, game.get("/board.svg").await, game.cell(1).await] {
+        refusal.refused(429, "rate_limited");
+    }
 }
