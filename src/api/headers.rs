@@ -1,65 +1,42 @@
 //! What is added to responses after routing, errors and refusals at the door included.
 
-use std::time::Duration;
-
-use axum::http::header::{
-    ACCEPT, ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_REQUEST_HEADERS, AUTHORIZATION, CACHE_CONTROL, CONTENT_TYPE,
-    DATE, ETAG, IF_MATCH, IF_NONE_MATCH, LOCATION, RETRY_AFTER, VARY, X_CONTENT_TYPE_OPTIONS,
-};
-use axum::http::{HeaderMap, HeaderName, HeaderValue, Method};
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, LOCATION, VARY, X_CONTENT_TYPE_OPTIONS};
+use axum::http::{HeaderMap, HeaderName, HeaderValue};
 use axum::response::Response;
-use tower_http::cors::{AllowOrigin, CorsLayer};
 
-use super::extract::{IDEMPOTENCY_KEY, LAST_EVENT_ID, TOKEN};
+use super::cors::Cors;
 use super::format::Format;
 use super::problem::Problem;
-use super::reply::{REPLAYED, TEXT};
+use super::reply::TEXT;
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
-const PREFLIGHT_CACHED_FOR: Duration = Duration::from_secs(86_400);
-
-/// `None` allows every origin.
-pub fn cors(origins: Option<Vec<HeaderValue>>) -> CorsLayer {
-    let conditions = [IF_MATCH, IF_NONE_MATCH, IDEMPOTENCY_KEY, LAST_EVENT_ID, CACHE_CONTROL];
-    CorsLayer::new()
-        .allow_origin(origins.map_or(AllowOrigin::any(), AllowOrigin::list))
-        .allow_methods([Method::GET, Method::HEAD, Method::POST, Method::PATCH, Method::DELETE])
-        .allow_headers([&[ACCEPT, AUTHORIZATION, TOKEN, CONTENT_TYPE, REQUEST_ID][..], &conditions].concat())
-        .expose_headers([ETAG, LOCATION, DATE, RETRY_AFTER, REQUEST_ID, REPLAYED])
-        .max_age(PREFLIGHT_CACHED_FOR)
-}
 
 /// The little of a request that is needed to finish its response.
 pub struct Finisher {
     format: Format,
-    /// The headers that a preflight asks to send.
-    asked_headers: Option<HeaderValue>,
+    cors: Option<Cors>,
     /// Where a proxy has mounted the server.
     prefix: Option<String>,
 }
 
 impl Finisher {
-    pub fn new(headers: &HeaderMap, prefix: Option<String>) -> Finisher {
-        let asked_headers = headers.get(ACCESS_CONTROL_REQUEST_HEADERS).filter(|asked| !asked.is_empty()).cloned();
-        Finisher { format: Format::wanted(headers), asked_headers, prefix }
+    pub fn new(headers: &HeaderMap, cors: Option<Cors>, prefix: Option<String>) -> Finisher {
+        Finisher { format: Format::wanted(headers), cors, prefix }
     }
 
     pub fn finish(self, response: &mut Response) {
-        let problem = response.extensions().get::<Problem>();
-        if let Some(text) = problem.filter(|_| self.format == Format::Text).map(Problem::to_text) {
-            response.headers_mut().insert(CONTENT_TYPE, TEXT);
-            *response.body_mut() = text.into();
+        if self.format == Format::Text {
+            make_text(response);
         }
         let headers = response.headers_mut();
-        // A page may send headers of its own, such as a tracer's, beside those that we read.
-        if let Some((asked, known)) = self.asked_headers.zip(headers.get_mut(ACCESS_CONTROL_ALLOW_HEADERS)) {
-            prepend(&[asked.as_bytes(), b","].concat(), known);
-            headers.append(VARY, ACCESS_CONTROL_REQUEST_HEADERS.into());
+        if let Some(cors) = self.cors {
+            cors.add_to(headers);
         }
         if let Some(prefix) = self.prefix
             && let Some(location) = headers.get_mut(LOCATION).filter(|location| location.as_bytes().starts_with(b"/"))
         {
-            prepend(prefix.as_bytes(), location);
+            let moved = [prefix.as_bytes(), location.as_bytes()].concat();
+            *location = HeaderValue::from_bytes(&moved).expect("both parts came from headers");
         }
         headers.append(VARY, const { HeaderValue::from_static("Accept") });
         headers.entry(CACHE_CONTROL).or_insert(const { HeaderValue::from_static("no-cache") });
@@ -67,6 +44,14 @@ impl Finisher {
     }
 }
 
-fn prepend(start: &[u8], value: &mut HeaderValue) {
-    *value = HeaderValue::from_bytes(&[start, value.as_bytes()].concat()).expect("both parts came from headers");
+/// An error's text is its code and detail, and a picture's is its source.
+fn make_text(response: &mut Response) {
+    if let Some(text) = response.extensions().get::<Problem>().map(Problem::to_text) {
+        response.headers_mut().insert(CONTENT_TYPE, TEXT);
+        *response.body_mut() = text.into();
+    } else if let Some(kind) = response.headers_mut().get_mut(CONTENT_TYPE)
+        && kind.as_bytes().starts_with(b"image/svg+xml")
+    {
+        *kind = TEXT;
+    }
 }

@@ -2,6 +2,7 @@
 
 mod app;
 mod code;
+mod cors;
 mod errors;
 mod extract;
 mod format;
@@ -18,8 +19,9 @@ mod view;
 mod words;
 
 pub use code::Code;
+pub use cors::Cors;
 pub use extract::{Arrival, GameId, IDEMPOTENCY_KEY, TOKEN, receive_body};
-pub use headers::{Finisher, REQUEST_ID, cors};
+pub use headers::{Finisher, REQUEST_ID};
 pub use limits::{Allowances, ClientLimits};
 pub use problem::{Problem, close_connection};
 

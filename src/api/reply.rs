@@ -90,8 +90,9 @@ pub fn events(slot: StreamSlot, events: impl Stream<Item = Event> + Send + 'stat
     let headers = [
         // Without the charset, Python's requests reads Latin-1.
         (CONTENT_TYPE, "text/event-stream; charset=utf-8"),
-        // These two keep proxies from holding events back, to compress or to buffer them.
+        // These three keep proxies from holding events back, to compress or to buffer them.
         (CACHE_CONTROL, "no-cache, no-transform"),
+        (HeaderName::from_static("content-encoding"), "identity"), // Caddy 2.6 heeds only this.
         (HeaderName::from_static("x-accel-buffering"), "no"),
     ];
     let comments = KeepAlive::new().interval(COMMENT_EVERY).event(comment());

@@ -1,7 +1,6 @@
 //! What every request passes through between the router and its handler. It is one function rather than a stack of
 //! layers, because each boxed layer costs every request.
 
-use std::convert::Infallible;
 use std::net::IpAddr;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -9,24 +8,22 @@ use std::sync::Arc;
 use axum::Router;
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::header::ORIGIN;
+use axum::http::HeaderValue;
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use futures_util::FutureExt;
 use ipnet::IpNet;
-use tower::{Layer, ServiceExt, service_fn};
-use tower_http::cors::CorsLayer;
 
 use super::activity::{Activity, BodyRoom};
 use super::client;
 use super::roster::Over;
 use super::settings::Settings;
 use super::telemetry::Telemetry;
-use crate::api::{self, Arrival, ClientLimits, Code, Finisher, Problem};
+use crate::api::{self, Arrival, ClientLimits, Code, Cors, Finisher, Problem};
 use crate::metrics::Metrics;
 
 struct Edge {
-    cors: CorsLayer,
+    origins: Option<Vec<HeaderValue>>,
     limits: Arc<ClientLimits>,
     trusted_proxies: Vec<IpNet>,
     telemetry: Telemetry,
@@ -50,7 +47,7 @@ pub fn around(
     metrics: Arc<Metrics>,
 ) -> Router {
     let edge = Edge {
-        cors: api::cors(settings.cors_origins.0.clone()),
+        origins: settings.cors_origins.0.clone(),
         limits,
         trusted_proxies: settings.trusted_proxies.0.clone(),
         telemetry: Telemetry::new(templates, settings.access_log, metrics),
@@ -62,7 +59,10 @@ async fn handle(State(edge): State<Arc<Edge>>, request: Request, next: Next) -> 
     let (mut parts, body) = request.into_parts();
     let peer: Peer = parts.extensions.remove().expect("the connection adds it to every request");
     let client = client::identify(peer.address, &parts.headers, &edge.trusted_proxies);
-    let finisher = Finisher::new(&parts.headers, client::prefix(peer.address, &parts.headers, &edge.trusted_proxies));
+    let cors = Cors::of(&parts, edge.origins.as_deref());
+    let is_preflight = cors.as_ref().is_some_and(Cors::is_preflight);
+    let prefix = client::prefix(peer.address, &parts.headers, &edge.trusted_proxies);
+    let finisher = Finisher::new(&parts.headers, cors, prefix);
     let visit = edge.telemetry.begin(&mut parts, client).await;
     let admission = edge.admit(edge.telemetry.template(&visit), &peer, client);
 
@@ -70,12 +70,13 @@ async fn handle(State(edge): State<Arc<Edge>>, request: Request, next: Next) -> 
     let body = api::receive_body(body, |length| room.extend(length)).await;
     let must_close = peer.place.is_err() || body.is_err();
     parts.extensions.insert(Arrival { client, body });
-    // Only a page needs CORS, around refusals too. No cache mixes the two up: every answer is revalidated.
-    let mut response = if parts.headers.contains_key(ORIGIN) {
-        let answer = service_fn(|request| answer(request, admission.clone(), next.clone()).map(Ok::<_, Infallible>));
-        Box::pin(edge.cors.layer(answer).oneshot(Request::from_parts(parts, Body::empty()))).await.into_response()
-    } else {
-        answer(Request::from_parts(parts, Body::empty()), admission, next).await
+    let mut response = match admission {
+        _ if is_preflight => Response::default(),
+        Err(refusal) => refusal.into_response(),
+        Ok(()) => {
+            let outcome = AssertUnwindSafe(next.run(Request::from_parts(parts, Body::empty()))).catch_unwind().await;
+            outcome.unwrap_or_else(|_| Problem::internal("the handler panicked").into_response())
+        }
     };
 
     finisher.finish(&mut response);
@@ -84,14 +85,6 @@ async fn handle(State(edge): State<Arc<Edge>>, request: Request, next: Next) -> 
     }
     edge.telemetry.end(visit, &mut response);
     response
-}
-
-async fn answer(request: Request, admission: Result<(), Problem>, next: Next) -> Response {
-    if let Err(refusal) = admission {
-        return refusal.into_response();
-    }
-    let outcome = AssertUnwindSafe(next.run(request)).catch_unwind().await;
-    outcome.unwrap_or_else(|_| Problem::internal("the handler panicked").into_response())
 }
 
 impl Edge {

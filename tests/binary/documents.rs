@@ -87,7 +87,7 @@ async fn request_schemas_list_the_fields_that_the_server_reads() {
 async fn the_manual_names_every_route_error_setting_and_metric() {
     let (api, operations) = (document("docs/api.md"), document("docs/operations.md"));
     let spec: Value = serde_json::from_str(&document("docs/openapi.json")).unwrap();
-    let codes = spec["components"]["schemas"]["ErrorCode"]["enum"]
+    let codes = spec["components"]["schemas"]["ErrorCode"]["x-extensible-enum"]
         .as_array()
         .unwrap()
         .iter()

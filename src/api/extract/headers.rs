@@ -16,7 +16,7 @@ use crate::api::problem::Problem;
 use crate::service::Versions;
 
 pub const IDEMPOTENCY_KEY: HeaderName = HeaderName::from_static("idempotency-key");
-pub const LAST_EVENT_ID: HeaderName = HeaderName::from_static("last-event-id");
+const LAST_EVENT_ID: HeaderName = HeaderName::from_static("last-event-id");
 const KEY_LENGTHS: RangeInclusive<usize> = 16..=128;
 
 /// The versions of which the client has the JSON.
@@ -101,8 +101,9 @@ pub(super) fn versions(headers: &HeaderMap, name: HeaderName) -> Result<Option<V
     let mut versions = Vec::new();
     for line in headers.get_all(&name) {
         for tag in line.to_str().map_err(|_| invalid())?.split(',').map(str::trim).filter(|tag| !tag.is_empty()) {
-            let tag = tag.strip_prefix("W/").unwrap_or(tag);
-            match unquoted(tag) {
+            // Each proxy on the way may weaken it again, and some add their word outside the quotes.
+            let tag = tag.trim_start_matches("W/");
+            match tag.strip_prefix('"').and_then(|rest| rest.split_once('"')).map(|(quoted, _)| quoted) {
                 // A well-formed tag that is no version matches nothing.
                 Some(tag) => versions.extend(version_in(tag)),
                 None if tag == "*" => return Ok(Some(Versions::Any)),

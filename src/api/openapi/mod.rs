@@ -2,6 +2,7 @@
 
 mod conventions;
 mod describe;
+mod generators;
 
 pub(super) use describe::routes;
 pub use describe::{Describe, Operation, Routes, describer};
@@ -46,6 +47,7 @@ pub fn document(routes: Routes) -> Value {
     document["components"]["schemas"]["GameSummary"] = summary_of(document["components"]["schemas"]["Game"].clone());
     document["components"]["schemas"]["GameEvent"] = game_event();
     conventions::apply(&mut document, &routes.describers);
+    generators::adapt(&mut document);
     document
 }
 

@@ -87,6 +87,7 @@ async fn cors_can_be_kept_to_some_origins() {
     {
         let reply = server.get("/games").header("origin", origin).await;
         assert_eq!(reply.header("access-control-allow-origin") == origin, is_allowed);
+        assert_eq!(reply.header("access-control-allow-credentials") == "true", is_allowed);
         assert_eq!(Vec::from_iter(reply.headers.get_all("vary")), ["origin", "Accept"]);
     }
 }

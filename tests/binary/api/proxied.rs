@@ -9,6 +9,7 @@ async fn a_tag_that_a_proxy_rewrote_still_names_its_version() {
     let server = Server::start(Backend::Memory).await;
     let game = server.create(json!({"size": 19})).await;
     let forms = [r#""N-gzip""#, r#"W/"N-zstd""#, r#""N--gzip""#, r#""N;gzip""#, r#""N-br-gzip""#, "N-gzip"];
+    let forms = forms.into_iter().chain([r#""N"-gzip"#, r#"W/W/"N""#]);
     for (version, form) in (1..).zip(forms) {
         let tag = form.replace('N', &version.to_string());
         let unchanged = game.get("").header("if-none-match", &tag).await;

@@ -101,7 +101,10 @@ impl Comparison<'_> {
     /// Whether whatever could be sent still can be.
     fn accepts(&self, old: &Value, new: &Value) -> bool {
         alternatives(self.old, old).into_iter().all(|(kind, was)| {
-            let mut candidates = alternatives(self.new, new).into_iter().filter(|(new_kind, _)| *new_kind == kind);
+            // A schema that names no type takes any.
+            let takes_kind =
+                |(new_kind, is): &(&Value, &Value)| *new_kind == kind || new_kind.is_null() && is.is_object();
+            let mut candidates = alternatives(self.new, new).into_iter().filter(takes_kind);
             candidates.any(|(_, is)| kind == "null" || self.is_as_wide(kind, was, is))
         })
     }
