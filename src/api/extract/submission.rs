@@ -46,7 +46,7 @@ impl<F: Fields> Unidentified<F> {
     fn of(parts: &Parts) -> Result<Self, Problem> {
         let bytes = Arrival::of(parts).body.as_ref().map_err(Problem::clone)?;
         let mut value = input::decode_body(&parts.headers, bytes, F::SHAPE)?;
-        let added = value.fill_from(input::declared_in_query(parts.uri.query().unwrap_or_default(), F::SHAPE));
+        let added = value.fill_from(input::meant_for_body(parts.uri.query().unwrap_or_default(), F::SHAPE));
         let body = input::read::<F>(&value, |name| added.iter().any(|added| added == name))?;
         Ok(Unidentified { body, keyed: keyed(parts, &value)? })
     }

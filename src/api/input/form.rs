@@ -6,6 +6,9 @@ use encoding_rs::{Encoding, UTF_8};
 use super::shape::Shape;
 use super::value::{Entries, Value};
 
+/// Bounds the work that a query full of unknown names can cause.
+const MOST_COMPARED: usize = 16;
+
 /// Whether a body sent under the form type is a form, and not the JSON of a bare `curl -d`.
 pub fn is_form(text: &str) -> bool {
     text.split_once('=')
@@ -16,9 +19,11 @@ pub fn parse(text: &str, encoding: &'static Encoding, shape: &Shape) -> Entries 
     let mut entries = Entries::new();
     for pair in text.trim().split('&').filter(|pair| !pair.is_empty()) {
         let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
-        let name = CompactString::from(unescape(name, encoding).as_deref().unwrap_or(name).trim());
+        let mut name = CompactString::from(unescape(name, encoding).as_deref().unwrap_or(name).trim());
         let value = unescape(value, encoding).map_or(Value::Garbled, Value::Text);
-        let may_repeat = shape.find(&name).is_some_and(|field| field.may_repeat);
+        // axios and jQuery write a list as `name[]=a&name[]=b`.
+        let list = shape.find(name.strip_suffix("[]").unwrap_or(&name)).filter(|field| field.may_repeat);
+        let may_repeat = list.inspect(|field| name = field.name.into()).is_some();
         let earlier = if may_repeat { entries.iter_mut().rfind(|(earlier, _)| *earlier == name) } else { None };
         match (earlier, value) {
             (Some((_, Value::Text(list))), Value::Text(item)) => list.extend([",", &item]),
@@ -33,6 +38,25 @@ pub fn declared_in_query(query: &str, shape: &Shape) -> Entries {
     let mut entries = parse(query, UTF_8, shape);
     entries.retain(|(name, _)| shape.find(name).is_some());
     entries
+}
+
+/// Also keeps near misses, to be refused: `acess=private` must not make an open game.
+pub fn meant_for_body(query: &str, shape: &Shape) -> Entries {
+    let (mut entries, mut compared) = (parse(query, UTF_8, shape), 0);
+    entries.retain(|(name, _)| {
+        shape.find(name).is_some() || {
+            compared += 1;
+            compared <= MOST_COMPARED && shape.all().iter().any(|field| is_near_miss(name, field.name))
+        }
+    });
+    entries
+}
+
+/// The same letters, or one slip away from a name too long for that to be chance.
+fn is_near_miss(given: &str, known: &str) -> bool {
+    let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();
+    let (given, slips) = (given.split('[').next().unwrap_or(given), usize::from(known.len() >= 6));
+    given.len() <= 2 * known.len() && strsim::osa_distance(&letters(given), &letters(known)) <= slips
 }
 
 /// `None` rather than a guess. `form_urlencoded` would replace bad bytes in silence, and reads only UTF-8.

@@ -49,3 +49,15 @@ async fn lists_and_analysis_have_a_text_form() {
     let page = server.get("/games?limit=1").bearer(ADMIN_KEY).drawn().await.text;
     assert!(page.lines().nth(1).unwrap().starts_with("next_cursor: "), "{page}");
 }
+
+#[tokio::test]
+async fn a_near_miss_in_the_query_of_a_post_is_not_ignored() {
+    let server = Server::start(Backend::Memory).await;
+    for (name, meant) in [("acess", "access"), ("Size", "size"), ("winLength", "win_length"), ("players[0]", "players")]
+    {
+        let detail = server.post(&format!("/games?{name}=4")).await.invalid(name);
+        assert!(detail.contains(&format!("Did you mean {meant}?")), "{detail}");
+    }
+    let game = server.post("/games?site=a&mode=b&_=1&utm_source=c&moves[]=5&moves%5B%5D=1").await.expect(201);
+    assert_eq!(game["moves"].as_array().unwrap().len(), 2);
+}
