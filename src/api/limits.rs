@@ -65,7 +65,8 @@ impl ClientLimits {
     }
 
     pub(super) fn count_games(&self, client: IpAddr, games: usize) -> Result<(), Problem> {
-        self.0.as_ref().map_or(Ok(()), |counts| (0..games).try_for_each(|_| counts.games.count(client)))
+        let Some((counts, games)) = self.0.as_ref().zip(NonZero::new(games as u32)) else { return Ok(()) };
+        counts.games.count_many(client, games)
     }
 
     pub(super) fn count_account(&self, client: IpAddr) -> Result<(), Problem> {
@@ -99,7 +100,18 @@ impl ClientLimits {
 
 impl Rate {
     fn count(&self, client: IpAddr) -> Result<(), Problem> {
-        self.limiter.check_key(&client).map_err(|refusal| {
+        self.count_many(client, NonZero::<u32>::MIN)
+    }
+
+    /// All or none, so that a refusal costs nothing.
+    fn count_many(&self, client: IpAddr, count: NonZero<u32>) -> Result<(), Problem> {
+        let checked = self.limiter.check_key_n(&client, count).map_err(|_| {
+            Problem::new(
+                Code::RateLimited,
+                format!("This would make {count} at once, over the limit of {}.", self.limit),
+            )
+        })?;
+        checked.map_err(|refusal| {
             let seconds = refusal.wait_time_from(self.limiter.clock().now()).as_secs_f64().ceil().max(1.0);
             let detail = format!("This address is over its limit of {}. Slow down.", self.limit);
             Problem::new(Code::RateLimited, detail).retry_after(seconds as u32)
@@ -120,6 +132,15 @@ impl Drop for StreamSlot {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_refusal_of_many_games_uses_none_of_the_allowance() {
+        let (ten, client) = (NonZero::new(10).unwrap(), IpAddr::from([192, 0, 2, 1]));
+        let allowances = Allowances { requests_a_second: ten, streams: 1, games_an_hour: ten, accounts_an_hour: ten };
+        let limits = ClientLimits::new(Some(allowances));
+        let outcomes = [11, 6, 6, 4, 0, 1].map(|games| limits.count_games(client, games).is_ok());
+        assert_eq!(outcomes, [false, true, false, true, true, false]);
+    }
 
     #[tokio::test(start_paused = true)]
     async fn clients_that_have_gone_take_no_memory() {
