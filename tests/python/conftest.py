@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 import requests
 
+from generated_clients import OpenapiGenerator, OpenapiPythonClient
+
 # Everything here is on loopback.
 os.environ["no_proxy"] = "*"
 
@@ -40,3 +42,14 @@ def generated(document, tmp_path_factory):
         subprocess.run([*command.split(), *strictly], cwd=folder, check=True)
     sys.path.append(str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def tags(document):
+    operations = [operation for methods in document["paths"].values() for operation in methods.values()]
+    return {operation["operationId"]: operation["tags"][0] for operation in operations}
+
+
+@pytest.fixture(params=[OpenapiGenerator, OpenapiPythonClient])
+def api(request, server, generated, tags):
+    return request.param(server, tags)

@@ -4,18 +4,7 @@ from uuid import uuid4
 
 import pytest
 
-from generated_clients import OpenapiGenerator, OpenapiPythonClient, Refused
-
-
-@pytest.fixture(scope="module")
-def tags(document):
-    operations = [operation for methods in document["paths"].values() for operation in methods.values()]
-    return {operation["operationId"]: operation["tags"][0] for operation in operations}
-
-
-@pytest.fixture(params=[OpenapiGenerator, OpenapiPythonClient])
-def api(request, server, generated, tags):
-    return request.param(server, tags)
+from generated_clients import Refused
 
 
 def essence(value):

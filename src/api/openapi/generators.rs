@@ -28,8 +28,14 @@ fn open_words(schema: &mut Map<String, Value>) {
     schema.insert("x-extensible-enum".into(), words);
 }
 
-/// For a field of two types, openapi-generator makes a wrapper, and then refuses a plain value of either.
+/// For a field or an item of two types, openapi-generator makes a wrapper, and then refuses a plain value of either.
 fn drop_mixed_types(schema: &mut Map<String, Value>) {
+    let is_plain = |choice: &Value| choice["type"] == "string" || choice["type"] == "array";
+    if let Some(item) = schema.get_mut("items")
+        && item["oneOf"].as_array().is_some_and(|choices| choices.iter().all(is_plain))
+    {
+        *item = json!({});
+    }
     let types = schema.get("type").and_then(Value::as_array);
     if types.is_some_and(|types| types.iter().filter(|kind| *kind != "null").count() > 1) {
         // It would test a number against the pattern.

@@ -27,7 +27,7 @@ fields! {
         win_length: i64 => {"minimum": 3, "maximum": 19},
         ..sides: Sides,
     }
-    {"examples": [{"board": ["x.o", ".x.", "..."]}, {"size": 4, "moves": [6, 1]}]}
+    {"examples": [{"board": ["x.o", ".x.", "..."]}, {"size": 4, "moves": [{"cell": 6}, {"cell": 1}]}]}
 }
 
 type Marks = Vec<Vec<Option<Symbol>>>;
