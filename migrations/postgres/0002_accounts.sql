@@ -16,15 +16,17 @@ END $$;
 CREATE TRIGGER noughts_fill_board BEFORE INSERT ON noughts_games
     FOR EACH ROW WHEN (NEW.board IS NULL AND NEW.shelf >= 4) EXECUTE FUNCTION noughts_fill_board();
 
-CREATE INDEX noughts_games_by_board ON noughts_games (board, shelf, created_at, id) WHERE shelf >= 4;
-CREATE INDEX noughts_games_by_tournament ON noughts_games (tournament, shelf, created_at, id) WHERE tournament IS NOT NULL;
-CREATE INDEX noughts_games_by_account_1 ON noughts_games (account_1, shelf, created_at, id) WHERE account_1 IS NOT NULL;
-CREATE INDEX noughts_games_by_account_2 ON noughts_games (account_2, shelf, created_at, id) WHERE account_2 IS NOT NULL;
+-- Each `+ 0` leaves a query only the index that is meant for it. Where most games are alike, the planner would
+-- otherwise walk a broader one, and read every game to find a rare kind.
+CREATE INDEX noughts_games_by_board ON noughts_games (board, (shelf + 0), created_at, id) WHERE shelf + 0 >= 4;
+CREATE INDEX noughts_games_by_tournament ON noughts_games (tournament, (shelf + 0), created_at, id) WHERE tournament IS NOT NULL;
+CREATE INDEX noughts_games_by_account_1 ON noughts_games (account_1, (shelf + 0), created_at, id) WHERE account_1 IS NOT NULL;
+CREATE INDEX noughts_games_by_account_2 ON noughts_games (account_2, (shelf + 0), created_at, id) WHERE account_2 IS NOT NULL;
 -- `active_at` repeats `updated_at` in games that have an account. An index on `updated_at` itself, even a
 -- partial one, would make every move of every game rewrite all its index entries.
 CREATE INDEX noughts_games_by_activity_1 ON noughts_games (account_1, stage, active_at, id) WHERE account_1 IS NOT NULL;
 CREATE INDEX noughts_games_by_activity_2 ON noughts_games (account_2, stage, active_at, id) WHERE account_2 IS NOT NULL;
-CREATE INDEX noughts_games_by_activity ON noughts_games (active_at) WHERE active_at IS NOT NULL;
+CREATE INDEX noughts_games_by_activity ON noughts_games ((active_at + 0)) WHERE active_at + 0 IS NOT NULL;
 
 CREATE TABLE noughts_accounts (
     id                uuid   PRIMARY KEY,

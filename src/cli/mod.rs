@@ -1,6 +1,7 @@
 //! The command line.
 
 mod backup;
+mod copy;
 
 use std::error::Error;
 use std::io::{self, Write};
@@ -34,6 +35,14 @@ enum Command {
     Backup {
         /// The new file, or - for standard output
         file: PathBuf,
+        #[command(flatten)]
+        database: Database,
+    },
+    /// Copy everything to an empty database: from SQLite to PostgreSQL, or back. Stop the servers first
+    Copy {
+        /// The empty database: postgres://USER:PASSWORD@HOST/DATABASE or sqlite://PATH
+        #[arg(long, value_name = "URL")]
+        to: String,
         #[command(flatten)]
         database: Database,
     },
@@ -78,6 +87,7 @@ fn execute(command: Command) -> Result<(), Box<dyn Error>> {
             written => written?,
         },
         Command::Backup { file, database } => backup::back_up(&database.location()?, &file)?,
+        Command::Copy { to, database } => copy::copy(&database.location()?, &to)?,
     }
     Ok(())
 }

@@ -170,7 +170,8 @@ impl Settings {
 impl Database {
     pub fn location(&self) -> Result<Location, Box<dyn Error>> {
         let url = environment::secret(DATABASE_URL, self.database_url.as_deref())?;
-        Ok(Location::parse(url.as_deref().unwrap_or("sqlite://noughts.db"))?)
+        let location = Location::parse(url.as_deref().unwrap_or("sqlite://noughts.db"));
+        Ok(location.map_err(|advice| format!("invalid --database-url ({DATABASE_URL}): {advice}"))?)
     }
 }
 

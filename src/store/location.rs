@@ -27,20 +27,17 @@ pub struct Needs {
 
 impl Location {
     /// An error never quotes the URL, which may hold a password.
-    pub fn parse(url: &str) -> Result<Location, OpenError> {
-        let invalid = |advice: &str| OpenError(format!("invalid --database-url (NOUGHTS_DATABASE_URL): {advice}"));
+    pub fn parse(url: &str) -> Result<Location, String> {
         match url.split_once(':') {
             None if url == "memory" => Ok(Location::Memory),
-            Some(("postgres" | "postgresql", _)) => {
-                Ok(Location::Postgres(Address::parse(url).map_err(|advice| invalid(&advice))?.into()))
-            }
+            Some(("postgres" | "postgresql", _)) => Ok(Location::Postgres(Address::parse(url)?.into())),
             Some(("sqlite", rest)) => match rest.strip_prefix("//").unwrap_or(rest) {
-                "" => Err(invalid("name the file, as in sqlite://noughts.db")),
-                ":memory:" => Err(invalid("for games without a file, use: memory")),
-                path if path.contains('?') => Err(invalid("a sqlite:// URL takes a path and no ?options")),
+                "" => Err("name the file, as in sqlite://noughts.db".into()),
+                ":memory:" => Err("for games without a file, use: memory".into()),
+                path if path.contains('?') => Err("a sqlite:// URL takes a path and no ?options".into()),
                 path => Ok(Location::Sqlite(std::path::absolute(path).unwrap_or_else(|_| path.into()))),
             },
-            _ => Err(invalid("use sqlite://PATH, postgres://USER:PASSWORD@HOST/DATABASE, or memory")),
+            _ => Err("use sqlite://PATH, postgres://USER:PASSWORD@HOST/DATABASE, or memory".into()),
         }
     }
 

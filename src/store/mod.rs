@@ -1,6 +1,7 @@
 //! Where everything is kept: one trait, with memory, SQLite and PostgreSQL behind it.
 
 mod contract;
+mod copy;
 mod db;
 mod error;
 mod games;
@@ -10,6 +11,7 @@ mod tables;
 mod write;
 
 pub use contract::{Change, Deadlines, Hint, Sharing, Store};
+pub use copy::{Progress, copy};
 pub use db::Lane;
 pub use error::{OpenError, StoreError};
 pub use listing::{BoardSize, Cursor, Entry, Group, Index, Scan};

@@ -11,5 +11,5 @@ mod sql;
 mod sqlite;
 
 pub use memory::MemoryStore;
-pub use postgres::open as open_postgres;
+pub use postgres::{MIGRATIONS as POSTGRES_MIGRATIONS, open as open_postgres};
 pub use sqlite::open as open_sqlite;

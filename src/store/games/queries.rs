@@ -9,6 +9,8 @@ const ENTRY: &str = "id, version, updated_at, board, account_1, account_2, tourn
 
 pub struct Dialect {
     pub table: &'static str,
+    /// The shelf as it is spelt in the indexes that begin with a board, a tournament or an account.
+    pub shelf: &'static str,
     /// Whether `UNION ALL … ORDER BY … LIMIT` reads each of its sorted parts only as far as it must.
     pub merges_lazily: bool,
 }
@@ -27,11 +29,11 @@ pub struct Queries {
 
 impl Queries {
     pub fn new(dialect: &Dialect) -> Queries {
-        let table = dialect.table;
-        let by_status = |owners: &[&str], first: usize| {
-            let ranges = owners.iter().flat_map(|owner| {
-                (first..Group::COUNT).map(move |group| (format!("{owner}shelf = {group}"), Group(group)))
-            });
+        let Dialect { table, shelf, .. } = dialect;
+        let by_status = |ranges: &[String], first: usize| {
+            let ranges = ranges
+                .iter()
+                .flat_map(|range| (first..Group::COUNT).map(move |group| (format!("{range} = {group}"), Group(group))));
             merge(dialect, "created_at", ranges)
         };
         let stages = (0..Group::STAGES).map(Group).flat_map(|group| {
@@ -48,10 +50,10 @@ impl Queries {
             unchanged: format!(
                 "SELECT updated_at, {ENTRY} FROM {table} WHERE updated_at <= ?1 ORDER BY updated_at LIMIT ?2"
             ),
-            all: by_status(&[""], 0),
-            by_board: by_status(&["board = ?12 AND shelf >= 4 AND "], Group::FIRST_LISTED),
-            by_tournament: by_status(&["tournament = ?12 AND "], 0),
-            by_account: by_status(&["account_1 = ?12 AND ", "account_2 = ?12 AND "], 0),
+            all: by_status(&["shelf".into()], 0),
+            by_board: by_status(&[format!("board = ?12 AND {shelf} >= 4 AND {shelf}")], Group::FIRST_LISTED),
+            by_tournament: by_status(&[format!("tournament = ?12 AND {shelf}")], 0),
+            by_account: by_status(&[1, 2].map(|seat| format!("account_{seat} = ?12 AND {shelf}")), 0),
             by_activity: merge(dialect, "active_at", stages),
         }
     }

@@ -44,10 +44,10 @@ pub async fn to_count(store: &dyn Store, limit: usize) -> Found<Vec<Finish>> {
     all(store, Lane::Upkeep, sql!(sql, limit), read).await
 }
 
-/// Lost if it has been counted already.
+/// Lost if it has been counted already. The `+ 0` keeps PostgreSQL from searching the whole backlog's index.
 pub fn mark_counted(game: Uuid, [one, two]: [i32; 2]) -> Statement {
     let sql =
-        "UPDATE noughts_finishes SET change_1 = ?2, change_2 = ?3 WHERE game = ?1 AND change_1 IS NULL RETURNING 1";
+        "UPDATE noughts_finishes SET change_1 = ?2, change_2 = ?3 WHERE game = ?1 AND change_1 + 0 IS NULL RETURNING 1";
     sql!(sql, game, one, two).guard()
 }
 

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -68,6 +69,18 @@ impl Database {
     /// The number that a query of PostgreSQL gives.
     pub async fn count(&self, sql: &str) -> i64 {
         self.postgres().await.query_one_scalar(sql, &[]).await.unwrap()
+    }
+
+    /// The rows of each of our tables in PostgreSQL, as sorted text.
+    pub async fn dump(&self) -> BTreeMap<String, Vec<String>> {
+        let (client, mut tables) = (self.postgres().await, BTreeMap::new());
+        let ours = "SELECT tablename::text FROM pg_tables
+            WHERE starts_with(tablename, 'noughts_') AND tablename <> 'noughts_migrations'";
+        for table in client.query_scalar::<String, _>(ours, &[]).await.unwrap() {
+            let rows = format!("SELECT whole::text FROM {table} AS whole ORDER BY 1");
+            tables.insert(table, client.query_scalar(&rows, &[]).await.unwrap());
+        }
+        tables
     }
 
     pub async fn documents(&self) -> Vec<String> {

@@ -13,7 +13,7 @@ pub use events::Events;
 pub use game::Game;
 pub use play::Crowd;
 pub use proxy::{Link, Proxy};
-pub use server::{Server, finish, noughts};
+pub use server::{Finished, Server, finish, noughts};
 pub use socket::Socket;
 
 pub use futures_util::future::join_all;

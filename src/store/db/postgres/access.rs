@@ -11,12 +11,11 @@ use super::durability::Durability;
 use super::error::is_broken;
 use super::lanes::{Lane, Lanes};
 use super::pool::{Lease, Pool};
-use super::session::{Tenure, UNHURRIED};
+use super::session::Tenure;
 use super::transaction::Transaction;
 use super::{DbError, server};
 
 const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED";
-const BEGIN_SNAPSHOT: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ";
 
 pub struct Access {
     pool: Arc<Pool>,
@@ -38,14 +37,14 @@ impl Access {
         let _place = self.lanes.enter(lane).await;
         let deadline = Deadline::start();
         if self.tenure == Tenure::Transaction {
-            let lease = self.start_transaction(BEGIN, deadline, false).await?;
-            let rows = lease.bound(lease.query(sql, params)).await.map(|outcome| outcome.rows);
+            let lease = self.start_transaction(deadline, false).await?;
+            let rows = lease.bound(lease.query(sql, params)).await;
             return end(lease, rows).await;
         }
         let mut lease = self.lease(deadline, false).await?;
         lease.may_be_abandoned = true;
-        let outcome = lease.bound(lease.query(sql, params)).await;
-        Ok(lease.finish(outcome)?.rows)
+        let rows = lease.bound(lease.query(sql, params)).await;
+        lease.finish(rows)
     }
 
     /// One statement as its own transaction, durable when this returns. After an error that is not a refusal,
@@ -61,25 +60,15 @@ impl Access {
         let _turn = self.writing.lock().await;
         let deadline = Deadline::start();
         let lease = self.lease(deadline, !self.durability.may_commit()).await?;
-        let outcome = self.durability.watch(lease.bound(lease.query(sql, params))).await;
-        Ok(lease.finish(outcome)?.rows)
+        let rows = self.durability.watch(lease.bound(lease.query(sql, params))).await;
+        lease.finish(rows)
     }
 
     /// Waits for any other writer. The time limit is for the whole transaction.
     pub async fn begin(&self) -> Result<Transaction<'_>, DbError> {
         let turn = self.writing.lock().await;
         let deadline = Deadline::start();
-        let lease = self.start_transaction(BEGIN, deadline, !self.durability.may_commit()).await?;
-        Ok(Transaction::new(lease, &self.durability, turn))
-    }
-
-    /// A transaction over whole tables: it sees one snapshot, and has no time limit.
-    pub async fn begin_bulk(&self) -> Result<Transaction<'_>, DbError> {
-        let turn = self.writing.lock().await;
-        let mut lease =
-            self.start_transaction(BEGIN_SNAPSHOT, Deadline::start(), !self.durability.may_commit()).await?;
-        lease.bound(lease.script(UNHURRIED)).await?;
-        lease.deadline = Deadline::NEVER;
+        let lease = self.start_transaction(deadline, !self.durability.may_commit()).await?;
         Ok(Transaction::new(lease, &self.durability, turn))
     }
 
@@ -115,19 +104,14 @@ impl Access {
         }
     }
 
-    async fn start_transaction(
-        &self,
-        begin: &str,
-        deadline: Deadline,
-        needs_barrier: bool,
-    ) -> Result<Lease<'_>, DbError> {
+    async fn start_transaction(&self, deadline: Deadline, needs_barrier: bool) -> Result<Lease<'_>, DbError> {
         let mut lease = self.lease(deadline, needs_barrier).await?;
         if self.tenure == Tenure::Session {
-            lease.bound(lease.script(begin)).await?;
+            lease.bound(lease.script(BEGIN)).await?;
             return Ok(lease);
         }
         // The pooler may have changed servers since the last transaction.
-        let begin = format!("{begin}; {}", self.tenure.settings());
+        let begin = format!("{BEGIN}; {}", self.tenure.settings());
         while !self.durability.trusts(&lease.bound(server::identify(&lease, &begin)).await?.run) {
             lease.bound(lease.script("ROLLBACK")).await?;
             lease = self.pass_barrier(lease).await?;

@@ -40,12 +40,6 @@ enum Prepared {
     Unnamed(Arc<[Type]>),
 }
 
-/// A statement's result.
-pub struct Outcome {
-    pub rows: Vec<Row>,
-    pub affected: u64,
-}
-
 impl Connection {
     /// The payloads of any notifications go to `heard`.
     pub async fn open(
@@ -78,12 +72,12 @@ impl Connection {
         Ok(Connection { client, keeps_statements: false, statements, unconfirmed_commit, driver, _dropped })
     }
 
-    pub async fn query(&self, sql: &str, params: Params<'_>) -> Result<Outcome, DbError> {
+    pub async fn query(&self, sql: &str, params: Params<'_>) -> Result<Vec<Row>, DbError> {
         self.run(sql, &self.prepare(sql).await?, params).await
     }
 
     /// Sends them all, in order, before waiting for any.
-    pub async fn pipeline(&self, statements: &[(&str, Params<'_>)]) -> Result<Vec<Outcome>, DbError> {
+    pub async fn pipeline(&self, statements: &[(&str, Params<'_>)]) -> Result<Vec<Vec<Row>>, DbError> {
         let mut prepared = Vec::with_capacity(statements.len());
         for (sql, _) in statements {
             prepared.push(self.prepare(sql).await?);
@@ -122,16 +116,15 @@ impl Connection {
         Ok(prepared)
     }
 
-    async fn run(&self, sql: &str, prepared: &Prepared, params: Params<'_>) -> Result<Outcome, DbError> {
-        let mut stream = std::pin::pin!(match prepared {
+    async fn run(&self, sql: &str, prepared: &Prepared, params: Params<'_>) -> Result<Vec<Row>, DbError> {
+        let stream = match prepared {
             Prepared::Named(statement) => self.client.query_raw(statement, params.to_vec()).await?,
             Prepared::Unnamed(types) => {
                 let typed = Vec::from_iter(params.iter().copied().zip(types.iter().cloned()));
                 self.client.query_typed_raw(sql, typed).await?
             }
-        });
-        let rows = stream.as_mut().try_collect().await?;
-        self.confirmed(Outcome { rows, affected: stream.rows_affected().unwrap_or(0) })
+        };
+        self.confirmed(stream.try_collect().await?)
     }
 
     fn confirmed<T>(&self, result: T) -> Result<T, DbError> {

@@ -7,25 +7,20 @@ use super::DbError;
 /// The server gives up on a statement a little sooner: see `session.rs`.
 pub const TIME_LIMIT: Duration = Duration::from_secs(3);
 
-/// When to stop waiting for the database, if ever.
+/// When to stop waiting for the database.
 #[derive(Clone, Copy)]
-pub struct Deadline(Option<Instant>);
+pub struct Deadline(Instant);
 
 impl Deadline {
-    pub const NEVER: Deadline = Deadline(None);
-
     pub fn start() -> Deadline {
         Deadline::after(TIME_LIMIT)
     }
 
     pub fn after(limit: Duration) -> Deadline {
-        Deadline(Some(Instant::now() + limit))
+        Deadline(Instant::now() + limit)
     }
 
     pub async fn bound<T>(self, work: impl Future<Output = Result<T, DbError>>) -> Result<T, DbError> {
-        match self.0 {
-            Some(end) => tokio::time::timeout_at(end, work).await.unwrap_or_else(|_| Err(DbError::silence())),
-            None => work.await,
-        }
+        tokio::time::timeout_at(self.0, work).await.unwrap_or_else(|_| Err(DbError::silence()))
     }
 }

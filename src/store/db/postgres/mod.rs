@@ -2,6 +2,7 @@
 
 mod access;
 mod address;
+mod bulk;
 mod clock;
 mod connection;
 mod deadline;
@@ -19,15 +20,12 @@ mod transaction;
 
 pub use access::Access;
 pub use address::Address;
-#[allow(unused_imports)]
+pub use bulk::Bulk;
 pub use connection::Params;
 pub use error::{DbError, OpenFailure};
 pub use lanes::Lane;
 pub use schema::Index;
-#[allow(unused_imports)]
 pub use tokio_postgres::{Row, types::ToSql};
-#[allow(unused_imports)]
-pub use transaction::Transaction;
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -43,6 +41,7 @@ use self::notifications::QUEUE_LENGTH;
 use self::pool::Pool;
 use self::session::Tenure;
 use crate::game::Moment;
+use crate::vital::vital;
 
 const DEFAULT_CONNECTIONS: usize = 12;
 
@@ -85,14 +84,14 @@ impl Postgres {
         pool.add(first, run);
         let access = Arc::new(Access::new(pool.clone(), pooled, tenure));
         let mut background = JoinSet::new();
-        background.spawn(pool.clone().grow_on_demand(dialer.clone(), tenure));
+        background.spawn(vital("connecting", pool.clone().grow_on_demand(dialer.clone(), tenure)));
         let clock = Arc::new(Clock::new(&access).await.map_err(unreachable)?);
-        background.spawn(clock.clone().keep_in_step(access.clone()));
+        background.spawn(vital("reading the clock", clock.clone().keep_in_step(access.clone())));
 
         let ((announcements, to_announce), (hear, heard)) = (mpsc::channel(QUEUE_LENGTH), mpsc::channel(QUEUE_LENGTH));
-        background.spawn(notifications::announce(access.clone(), to_announce));
+        background.spawn(vital("notifying", notifications::announce(access.clone(), to_announce)));
         if listens {
-            background.spawn(notifications::listen(dialer, hear));
+            background.spawn(vital("listening", notifications::listen(dialer, hear)));
         } else {
             tracing::debug!("without a session to listen on, other replicas' changes reach streams a little later");
         }

@@ -41,7 +41,7 @@ struct Member {
 pub struct Lease<'a> {
     pool: &'a Pool,
     member: Option<Object<Member>>,
-    pub deadline: Deadline,
+    deadline: Deadline,
     /// Set this while doing only what is harmless to leave running, and the connection outlives a caller who goes.
     pub may_be_abandoned: bool,
 }

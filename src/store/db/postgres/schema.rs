@@ -20,43 +20,49 @@ pub struct Index {
 
 /// A schema that is current is only read, which takes no right to create anything.
 pub async fn migrate(connection: &Connection, address: &Address, options: &Options) -> Result<(), OpenFailure> {
-    let encoding = Deadline::start().bound(connection.script("SHOW server_encoding")).await;
-    let encoding = encoding.map_err(|error| address.unreachable(error))?;
+    let begun = begin(connection, "READ COMMITTED").await;
+    begun.map_err(|error| OpenFailure::Unusable(format!("cannot use {address}: {error}")))?;
+    let known = options.migrations.len() as i64;
+    let set_up = async {
+        connection.script(LOCK).await?;
+        let found = apply(connection, options.migrations).await?;
+        if let Some(index) = options.optional_index.as_ref().filter(|_| found <= known) {
+            create_if_missing(connection, index.name, index.definition).await?;
+        }
+        connection.script("COMMIT").await.map(|_| found)
+    };
+    let found = set_up.await.map_err(|error| {
+        let advice = "start once as a user who can create and alter noughts_ tables, and grant this one their rows";
+        OpenFailure::Unusable(format!("cannot set up {address}: {error}; {advice}"))
+    })?;
+    if found > known { Err(OpenFailure::NewerSchema(found)) } else { Ok(()) }
+}
+
+/// Begins a transaction with no time limit, if the database can hold our tables.
+pub async fn begin(connection: &Connection, isolation: &str) -> Result<(), DbError> {
+    let encoding = Deadline::start().bound(connection.script("SHOW server_encoding")).await?;
     if let Some(other) =
         encoding.as_ref().and_then(|row| row.get(0)).filter(|&name| !matches!(name, "UTF8" | "SQL_ASCII"))
     {
         let advice = "which cannot hold every name; create the database with ENCODING 'UTF8'";
-        return Err(OpenFailure::Unusable(format!("{address} is encoded in {other}, {advice}")));
+        return Err(DbError::new(format!("it is encoded in {other}, {advice}")));
     }
-    let begin = format!("BEGIN ISOLATION LEVEL READ COMMITTED; {}; {UNHURRIED}", Tenure::Transaction.settings());
-    Deadline::start().bound(connection.script(&begin)).await.map_err(|error| {
-        OpenFailure::Unusable(format!(
-            "cannot use {address}: {error}; a pooler must be in session mode or transaction mode"
-        ))
-    })?;
-    let found = apply(connection, options).await.map_err(|error| {
-        let advice = "start once as a user who can create and alter noughts_ tables, and grant this one their rows";
-        OpenFailure::Unusable(format!("cannot set up {address}: {error}; {advice}"))
-    })?;
-    if found > options.migrations.len() as i64 { Err(OpenFailure::NewerSchema(found)) } else { Ok(()) }
+    let begin = format!("BEGIN ISOLATION LEVEL {isolation}; {}; {UNHURRIED}", Tenure::Transaction.settings());
+    let begun = Deadline::start().bound(connection.script(&begin)).await.map(drop);
+    begun.map_err(|error| DbError::new(format!("{error}; a pooler must be in session mode or transaction mode")))
 }
 
 /// Returns the version that the schema had before.
-async fn apply(connection: &Connection, options: &Options) -> Result<i64, DbError> {
-    connection.script(LOCK).await?;
+pub async fn apply(connection: &Connection, migrations: &[&str]) -> Result<i64, DbError> {
     create_if_missing(connection, "noughts_migrations", LEDGER).await?;
     let found = connection.number("SELECT coalesce(max(version), 0) FROM noughts_migrations").await?;
-    for (version, migration) in (1i64..).zip(options.migrations).skip(found as usize) {
+    for (version, migration) in (1i64..).zip(migrations).skip(found as usize) {
         connection.script(migration).await?;
         connection.script(&format!("INSERT INTO noughts_migrations (version) VALUES ({version})")).await?;
     }
-    if found <= options.migrations.len() as i64 {
-        if let Some(index) = &options.optional_index {
-            create_if_missing(connection, index.name, index.definition).await?;
-        }
+    if found <= migrations.len() as i64 {
         connection.script(include_str!("revoke.sql")).await?;
     }
-    connection.script("COMMIT").await?;
     Ok(found)
 }
 

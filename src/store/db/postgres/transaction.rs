@@ -21,23 +21,16 @@ impl<'a> Transaction<'a> {
     }
 
     pub async fn query(&self, sql: &str, params: Params<'_>) -> Result<Vec<Row>, DbError> {
-        Ok(self.lease.bound(self.lease.query(sql, params)).await?.rows)
+        self.lease.bound(self.lease.query(sql, params)).await
     }
 
-    /// Returns how many rows it changed.
-    pub async fn execute(&self, sql: &str, params: Params<'_>) -> Result<u64, DbError> {
-        Ok(self.lease.bound(self.lease.query(sql, params)).await?.affected)
-    }
-
-    /// Any number of statements without parameters.
-    pub async fn script(&self, sql: &str) -> Result<(), DbError> {
+    async fn script(&self, sql: &str) -> Result<(), DbError> {
         self.lease.bound(self.lease.script(sql)).await.map(drop)
     }
 
     /// Runs them in order, in one round trip. The error is the first.
     pub async fn pipeline(&self, statements: &[(&str, Params<'_>)]) -> Result<Vec<Vec<Row>>, DbError> {
-        let outcomes = self.lease.bound(self.lease.pipeline(statements)).await?;
-        Ok(outcomes.into_iter().map(|outcome| outcome.rows).collect())
+        self.lease.bound(self.lease.pipeline(statements)).await
     }
 
     /// Durable when this returns. After an error that is not a refusal, it may have been made.

@@ -13,7 +13,7 @@ use crate::store::OpenError;
 /// "nght", in the file's header.
 pub const APPLICATION_ID: i32 = 0x6E67_6874;
 /// `user_version` counts those applied. Never edit a released one.
-const MIGRATIONS: [&str; 2] = [
+pub const MIGRATIONS: [&str; 2] = [
     include_str!("../../../../migrations/sqlite/0001_games.sql"),
     include_str!("../../../../migrations/sqlite/0002_accounts.sql"),
 ];
@@ -76,6 +76,10 @@ fn sync_log(path: &Path) -> io::Result<()> {
     Ok(())
 }
 
+pub fn lock_path(path: &Path) -> PathBuf {
+    beside(path, ".lock")
+}
+
 fn beside(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.canonicalize().unwrap_or_else(|_| path.into()).into_os_string();
     name.push(suffix);
@@ -88,7 +92,7 @@ fn lock(path: &Path) -> Result<File, OpenError> {
     if path.is_dir() {
         return Err(unwritable(path, "it is a folder"));
     }
-    let name = beside(path, ".lock");
+    let name = lock_path(path);
     let file = File::options().create(true).append(true).open(&name).map_err(|error| unwritable(path, error))?;
     match file.try_lock() {
         Ok(()) => Ok(file),

@@ -18,6 +18,7 @@ locked AS MATERIALIZED (
     WHERE id = ANY (ARRAY(SELECT id FROM batch WHERE expected IS NOT NULL))
     ORDER BY id FOR UPDATE
 ),
+-- With a plain `=` on the id, a plan made while the table was tiny would read all of it for every batch.
 replaced AS (
     UPDATE noughts_games AS game
     SET version = batch.version, shelf = batch.shelf, updated_at = batch.updated_at,
@@ -25,14 +26,14 @@ replaced AS (
         account_1 = batch.account_1, account_2 = batch.account_2, stage = batch.stage, active_at = batch.active_at
     FROM batch
     WHERE (SELECT count(*) FROM locked) > 0 -- Takes every lock before the first change.
-        AND game.id = batch.id AND game.version = batch.expected AND batch.document IS NOT NULL
+        AND game.id = ANY (ARRAY[batch.id]) AND game.version = batch.expected AND batch.document IS NOT NULL
     RETURNING batch.place
 ),
 deleted AS (
     DELETE FROM noughts_games AS game
     USING batch
     WHERE (SELECT count(*) FROM locked) > 0
-        AND game.id = batch.id AND game.version = batch.expected AND batch.document IS NULL
+        AND game.id = ANY (ARRAY[batch.id]) AND game.version = batch.expected AND batch.document IS NULL
     RETURNING batch.place
 ),
 inserted AS (

@@ -39,7 +39,7 @@ pub fn removals(write: &RowWrite, now: Moment) -> Vec<Statement> {
 }
 
 pub fn since(since: Moment) -> Statement {
-    let sql = "SELECT id, version, account_1, account_2 FROM noughts_games WHERE active_at > ?1
+    let sql = "SELECT id, version, account_1, account_2 FROM noughts_games WHERE active_at + 0 > ?1
         UNION ALL SELECT id, NULL, account, NULL FROM noughts_removals WHERE expires_at > ?2";
     sql!(sql, since, since.plus(REMOVALS_KEPT_FOR))
 }

@@ -21,7 +21,7 @@ use crate::store::db::{Lane, Row, Statement};
 use crate::store::{Hint, OpenError, Sharing, Store, StoreError};
 
 /// Never edit a released one.
-const MIGRATIONS: &[&str] = &[
+pub const MIGRATIONS: &[&str] = &[
     include_str!("../../../../migrations/postgres/0001_games.sql"),
     include_str!("../../../../migrations/postgres/0002_accounts.sql"),
 ];
@@ -29,9 +29,10 @@ const BY_AGE: Index = Index {
     name: "noughts_games_by_age",
     definition: "CREATE INDEX noughts_games_by_age ON noughts_games (updated_at)",
 };
+/// `commit.sql` says why this has `ANY`.
 const NEWER_DOCUMENTS: &str = "SELECT known.id, game.document
     FROM unnest($1::uuid[], $2::bigint[]) AS known (id, version)
-    LEFT JOIN noughts_games AS game ON game.id = known.id
+    LEFT JOIN noughts_games AS game ON game.id = ANY (ARRAY[known.id])
     WHERE game.version IS NULL OR game.version > known.version";
 
 pub async fn open(
@@ -53,8 +54,9 @@ impl Database for Arc<Postgres> {
     const SHARING: Sharing = Sharing::Shared;
 
     fn queries() -> &'static Queries {
-        static QUERIES: LazyLock<Queries> =
-            LazyLock::new(|| Queries::new(&Dialect { table: "noughts_games", merges_lazily: false }));
+        static QUERIES: LazyLock<Queries> = LazyLock::new(|| {
+            Queries::new(&Dialect { table: "noughts_games", shelf: "shelf + 0", merges_lazily: false })
+        });
         &QUERIES
     }
 

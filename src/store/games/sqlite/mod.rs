@@ -51,7 +51,7 @@ impl Database for Readers {
 
     fn queries() -> &'static Queries {
         static QUERIES: LazyLock<Queries> =
-            LazyLock::new(|| Queries::new(&Dialect { table: "games", merges_lazily: true }));
+            LazyLock::new(|| Queries::new(&Dialect { table: "games", shelf: "shelf", merges_lazily: true }));
         &QUERIES
     }
 
