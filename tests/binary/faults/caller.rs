@@ -9,7 +9,6 @@ use reqwest::Method;
 use tokio::time::timeout;
 
 use super::history::{Recorder, State, text};
-use super::site::Route;
 use crate::support::*;
 
 /// Less than the server's own limits, so that a repeat can overtake its first attempt.
@@ -40,6 +39,10 @@ impl Call {
         Call { method: Method::POST, body: Some(body), ..Call::get(path) }.with("idempotency-key", new_key())
     }
 
+    pub fn delete(path: impl Into<String>) -> Call {
+        Call { method: Method::DELETE, ..Call::get(path) }
+    }
+
     pub fn bearer(self, token: &str) -> Call {
         self.with("authorization", format!("Bearer {token}"))
     }
@@ -61,8 +64,7 @@ impl Call {
 }
 
 impl Caller {
-    pub fn new(routes: &[Route; 2], recorder: Arc<Recorder>, random: Rng) -> Caller {
-        let replicas = routes.each_ref().map(|route| Client::new(&format!("http://{}", route.front.address)));
+    pub fn new(replicas: [Client; 2], recorder: Arc<Recorder>, random: Rng) -> Caller {
         Caller { recorder, replicas, random: random.into() }
     }
 

@@ -8,6 +8,7 @@ use std::io::Write;
 use parking_lot::{Mutex, MutexGuard};
 use tokio_util::sync::CancellationToken;
 
+use super::members::Account;
 use super::site::Fault;
 use crate::support::*;
 
@@ -20,6 +21,13 @@ pub struct History {
     /// By the game's id.
     pub scripts: BTreeMap<String, Script>,
     pub sightings: Vec<Sighting>,
+    /// Accounts that stay throughout.
+    pub regulars: Vec<Account>,
+    pub removed: Vec<Account>,
+    /// Each seeker's name, and the game that it was told of.
+    pub seeks: Vec<(String, Option<String>)>,
+    /// Those whose start was acknowledged.
+    pub tournaments: Vec<Tournament>,
     /// Answers that no fault could excuse, such as a 500.
     pub surprises: Vec<(Duration, String)>,
     pub faults: Vec<(Duration, Fault)>,
@@ -34,6 +42,11 @@ pub struct Script {
     /// Its first player's, which no other creation used.
     pub name: String,
     pub changes: Vec<Change>,
+}
+
+pub struct Tournament {
+    pub id: String,
+    pub entrants: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -93,6 +106,10 @@ pub fn text(value: &Value) -> String {
 }
 
 impl History {
+    pub fn has_tried_everything(&self) -> bool {
+        !self.removed.is_empty() && !self.tournaments.is_empty() && self.seeks.iter().any(|(_, game)| game.is_some())
+    }
+
     fn changes(&self) -> usize {
         self.scripts.values().map(|script| 1 + script.changes.len()).sum()
     }
@@ -104,7 +121,19 @@ impl fmt::Display for History {
         let (rounds, sightings) = (self.faults.len() / Fault::ALL.len(), self.sightings.len());
         writeln!(out, "{rounds} rounds of {} faults", Fault::ALL.len())?;
         writeln!(out, "{requests} requests, {unanswered} with a 503 or no answer, {replays} answered as repeats")?;
-        write!(out, "{} changes acknowledged in {} games, {sightings} states seen", self.changes(), self.scripts.len())
+        writeln!(
+            out,
+            "{} changes acknowledged in {} scripted games, {sightings} states seen",
+            self.changes(),
+            self.scripts.len()
+        )?;
+        let paired = self.seeks.iter().filter(|(_, game)| game.is_some()).count();
+        write!(
+            out,
+            "{paired} seeks paired, {} tournaments, {} accounts removed",
+            self.tournaments.len(),
+            self.removed.len()
+        )
     }
 }
 
@@ -118,12 +147,12 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn new() -> Recorder {
+    pub fn new(log: File) -> Recorder {
         Recorder {
             ending: CancellationToken::new(),
             history: Mutex::default(),
             newest_games: Mutex::default(),
-            log: File::create(LOG).unwrap().into(),
+            log: log.into(),
             started: Instant::now(),
         }
     }

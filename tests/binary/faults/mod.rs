@@ -4,23 +4,26 @@
 mod caller;
 mod checker;
 mod history;
+mod members;
+mod organisers;
 mod players;
 mod readers;
 mod remains;
 mod replicas;
+mod seekers;
 mod site;
+mod users;
 
+use std::fs::File;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use tokio::task::JoinSet;
-use tokio::time::timeout;
 
-use self::caller::Caller;
-use self::history::Recorder;
-use self::remains::Remains;
+use self::history::{LOG, Recorder};
 use self::replicas::Replicas;
 use self::site::{Fault, Site};
+use self::users::Users;
+use crate::storage::{PgBouncer, row_user};
 use crate::support::*;
 
 fn setting<T: std::str::FromStr>(name: &str, default: T) -> T {
@@ -32,19 +35,11 @@ fn setting<T: std::str::FromStr>(name: &str, default: T) -> T {
 async fn every_answer_stays_true_through_faults() {
     let (seed, kills) = (setting("FAULT_SEED", 1), setting("FAULT_KILLS", 20));
     let binary = setting("FAULT_BINARY", env!("CARGO_BIN_EXE_noughts").into());
-    let (mut random, recorder) = (Rng::with_seed(seed), Arc::new(Recorder::new()));
+    let (mut random, recorder) = (Rng::with_seed(seed), Arc::new(Recorder::new(File::create(LOG).unwrap())));
     let mut site = Site::new().await;
     let replicas = Replicas::start(binary, site.routes.clone(), recorder.clone()).await;
-
-    let mut caller = || Caller::new(&site.routes, recorder.clone(), random.fork());
-    let (mut users, auditor) = (JoinSet::new(), caller());
-    for _ in 0..6 {
-        users.spawn(players::play(caller()));
-    }
-    for _ in 0..2 {
-        users.spawn(readers::read(caller()));
-        users.spawn(readers::follow(caller()));
-    }
+    let clients = site.routes.each_ref().map(|route| Client::new(&format!("http://{}", route.front.address)));
+    let mut users = Users::start(clients, recorder.clone(), random.fork(), setting("FAULT_ACCOUNTS", true)).await;
 
     let killer = tokio::spawn(replicas.kill_repeatedly(kills, random.fork()));
     loop {
@@ -60,18 +55,36 @@ async fn every_answer_stays_true_through_faults() {
         }
     }
     recorder.await_play().await;
-    recorder.ending.cancel();
-    if timeout(PATIENCE * 2, users.join_all()).await.is_err() {
-        recorder.note_surprise("somebody was still waiting long after the last fault".into());
-    }
+    users.stop().await;
 
     // What remains must come from the database, and not from a cache.
     let mut replicas = killer.await.unwrap();
     replicas.restart_both().await;
-    let remains = Remains::gather(&auditor).await;
+    println!("seed {seed}, {kills} kills, {:.0?}", recorder.now());
+    let report = users.judge(site.database()).await;
+    assert!(report.is_empty(), "{report}\nThe log is {LOG}");
     let history = recorder.history();
-    println!("seed {seed}, {kills} kills, {:.0?}: {history}", recorder.now());
-    let findings = checker::check(&history, &remains);
-    assert!(findings.is_empty(), "{}\nThe log is {}", checker::report(&findings, &history), history::LOG);
     assert!(history.unanswered > 0 && history.replays > 0, "the faults touched nobody");
+}
+
+/// The same users and checker, with no faults, on what a hosted service hands out.
+#[tokio::test]
+#[ignore = "needs PostgreSQL and PgBouncer: see scripts/with-postgres"]
+async fn everything_works_with_only_row_rights_behind_a_transaction_pooler() {
+    let database = Database::new(Backend::Postgres).await;
+    let flags = ["--rate-limit=0", "--retention=1d"];
+    Server::on(&database, &flags).await.stop().await;
+    let pooler = PgBouncer::before(&row_user(&database, "").await.1, "transaction", 4).await;
+    let (first, second) = tokio::join!(Server::on(&pooler.database, &flags), Server::on(&pooler.database, &flags));
+    let recorder = Arc::new(Recorder::new(tempfile::tempfile().unwrap()));
+    let clients = [&first, &second].map(|server| Client::clone(server));
+    let mut users = Users::start(clients, recorder, Rng::with_seed(1), true).await;
+    users.stop().await;
+    assert_eq!(users.judge(&database).await, "");
+    // Callers repeat what is refused, and background work says only here that it failed.
+    let log = first.log() + &second.log();
+    assert!(
+        log.lines().all(|line| !line.contains("ERROR") || line.contains("in time") || line.contains("timeout")),
+        "{log}"
+    );
 }

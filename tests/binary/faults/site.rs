@@ -73,6 +73,10 @@ impl Site {
         Site { routes: Arc::new([route().await, route().await]), standby: Node::following(&primary.cluster), primary }
     }
 
+    pub fn database(&self) -> &Database {
+        &self.primary.database
+    }
+
     /// Returns once all is mended.
     pub async fn suffer(&mut self, fault: Fault, random: &mut Rng) {
         let routes = self.routes.clone();

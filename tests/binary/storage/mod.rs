@@ -1,14 +1,20 @@
+mod copying;
 mod durability;
 mod fixture;
 mod keeping;
 mod postgres_access;
+mod postgres_clocks;
 mod postgres_faults;
+mod postgres_plans;
 mod postgres_poolers;
 mod postgres_replicas;
 mod postgres_standby;
 mod postgres_tls;
 mod sqlite_faults;
 mod sqlite_file;
+
+pub use postgres_access::row_user;
+pub use postgres_poolers::PgBouncer;
 
 use crate::support::*;
 

@@ -6,7 +6,7 @@ use super::{PASSWORD, refusal_to_start};
 use crate::support::*;
 
 /// A new role, made as the manual says, and the database as that role sees it.
-async fn row_user(database: &Database, attributes: &str) -> (String, Database) {
+pub async fn row_user(database: &Database, attributes: &str) -> (String, Database) {
     let role = format!("role_{}", uuid::Uuid::new_v4().simple());
     let manual = include_str!("../../../docs/postgresql.md");
     let script = manual.split("```").find_map(|block| block.strip_prefix("sql")).unwrap();

@@ -16,6 +16,7 @@ impl PgBouncer {
     /// It listens only on a socket in a folder of its own.
     pub async fn before(target: &Database, mode: &str, pool_size: usize) -> PgBouncer {
         let ((host, port), name) = (target.server().split_once(':').unwrap(), target.url.rsplit('/').next().unwrap());
+        let user = target.url.split(['/', ':']).nth(3).unwrap();
         let own = Database::at("");
         let folder = own.folder.path().to_str().unwrap();
         let settings = format!(
@@ -23,7 +24,7 @@ impl PgBouncer {
              auth_type = md5\npool_mode = {mode}\ndefault_pool_size = {pool_size}\nserver_login_retry = 1\n"
         );
         std::fs::write(format!("{folder}/settings.ini"), settings).unwrap();
-        std::fs::write(format!("{folder}/users"), format!("\"noughts\" \"{PASSWORD}\"\n")).unwrap();
+        std::fs::write(format!("{folder}/users"), format!("\"{user}\" \"{PASSWORD}\"\n")).unwrap();
         // It refuses to run as root.
         let script = r#"PATH=$PATH:/usr/sbin; [ "$(id -u)" != 0 ] || { chown -R postgres .; set -- -u postgres; }
             exec pgbouncer --quiet "$@" settings.ini"#;
@@ -31,7 +32,7 @@ impl PgBouncer {
         let process = command.args(["-c", script]).current_dir(folder).stdout(Stdio::null()).kill_on_drop(true).spawn();
         let socket = format!("{folder}/.s.PGSQL.6432");
         eventually("PgBouncer listens", async || tokio::net::UnixStream::connect(&socket).await.is_ok()).await;
-        let url = format!("postgres://noughts:{PASSWORD}@/{name}?host={folder}&port=6432");
+        let url = format!("postgres://{user}:{PASSWORD}@/{name}?host={folder}&port=6432");
         PgBouncer { database: Database { url, ..own }, _process: process.unwrap() }
     }
 }

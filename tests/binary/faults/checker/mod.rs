@@ -1,7 +1,10 @@
 //! Judging a history. It does no I/O, so that it can be tested on histories known to be bad.
 
+mod accounts;
 mod games;
+mod seeks;
 mod tests;
+mod tournaments;
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -19,6 +22,8 @@ pub enum Wrong {
     WentBack,
     /// One version had two contents.
     Forked,
+    /// A removed account is still mentioned.
+    LeftBehind,
     Surprise,
 }
 
@@ -41,7 +46,8 @@ impl Wrong {
 
 pub fn check(history: &History, remains: &Remains) -> Vec<Finding> {
     let surprises = history.surprises.iter().map(|(at, what)| Wrong::Surprise.at(*at, what.clone()));
-    games::check(history, remains).into_iter().chain(surprises).collect()
+    let checks = [games::check, accounts::check, seeks::check, tournaments::check];
+    checks.iter().flat_map(|check| check(history, remains)).chain(surprises).collect()
 }
 
 /// The findings of each kind after each kind of fault, with a few examples.

@@ -1,5 +1,6 @@
 use super::*;
-use crate::faults::history::{Cell, Change, Script, Sighting, State};
+use crate::faults::history::{Cell, Change, Script, Sighting, State, Tournament};
+use crate::faults::members::Account;
 
 const CENTRE: Cell = (2, 2);
 
@@ -79,4 +80,68 @@ fn a_version_with_two_contents_is_found() {
 #[test]
 fn a_surprise_is_a_finding() {
     assert_eq!(found(|history, _| history.surprises.push((Duration::ZERO, "a 500".into()))), [Wrong::Surprise]);
+}
+
+/// What is found in a rated tournament of two, a seek and a removal, once `spoil` has been at it.
+fn found_among_people(spoil: impl FnOnce(&mut History, &mut Remains)) -> Vec<Wrong> {
+    let (mut history, mut remains) = (History::default(), Remains::default());
+    for (id, starter, other) in [("1", "ann", "bo"), ("2", "bo", "ann")] {
+        let player = |number, account, change| json!({"number": number, "account": account, "name": format!("{account}{id}"), "rating_change": change});
+        let game = json!({
+            "rated": true, "end_reason": "resignation", "moves": [{}, {}], "first_player": 1, "tournament_id": "t",
+            "winner": {"number": 1}, "players": [player(1, starter, 10), player(2, other, -8)],
+        });
+        remains.games.insert(id.into(), game);
+        history.regulars.push(Account { id: starter.into(), ..Account::default() });
+        remains.regulars.insert(starter.into(), json!({"ratings": [{"rating": 1502, "won": 1, "lost": 1}]}));
+    }
+    history.seeks = vec![("ann1".into(), Some("1".into())), ("unpaired".into(), None)];
+    history.tournaments.push(Tournament { id: "t".into(), entrants: vec!["ann".into(), "bo".into()] });
+    remains.tournaments.insert("t".into(), json!({"status": "finished", "standings": [{"won": 1, "lost": 1}]}));
+    history.removed.push(Account { id: "gone-id".into(), name: "gone-name".into(), ..Account::default() });
+    remains.tables.insert("rows".into(), vec!["(ann,bo)".into()]);
+    spoil(&mut history, &mut remains);
+    let mut found = Vec::from_iter(check(&history, &remains).iter().map(|finding| finding.wrong));
+    found.dedup();
+    found
+}
+
+#[test]
+fn a_rating_that_is_not_the_sum_of_its_games_is_found() {
+    assert_eq!(found_among_people(|_, _| {}), []);
+    for (field, value, wrong) in [("won", 2, Wrong::Doubled), ("lost", 0, Wrong::Lost), ("rating", 1510, Wrong::Lost)] {
+        let found = found_among_people(|_, remains| {
+            remains.regulars.get_mut("bo").unwrap()["ratings"][0][field] = json!(value)
+        });
+        assert_eq!(found, [wrong]);
+    }
+    let uncounted = json!({"rated": true, "end_reason": "line", "moves": [{}, {}], "players": [{}, {}]});
+    assert_eq!(found_among_people(|_, remains| _ = remains.games.insert("3".into(), uncounted)), [Wrong::Lost]);
+}
+
+#[test]
+fn a_trace_of_a_removed_account_is_found() {
+    for row in ["(1,gone-id)", "(1,\"{\"\"name\"\":\"\"gone-name\"\"}\")", "(goneid,2)"] {
+        let found = found_among_people(|_, remains| _ = remains.tables.insert("rows".into(), vec![row.into()]));
+        assert_eq!(found, [Wrong::LeftBehind]);
+    }
+}
+
+#[test]
+fn a_seek_in_no_game_or_two_is_found() {
+    assert_eq!(found_among_people(|history, _| history.seeks[0].1 = Some("2".into())), [Wrong::Lost]);
+    let again = json!({"players": [{"name": "ann1"}, {}]});
+    assert_eq!(found_among_people(|_, remains| _ = remains.games.insert("3".into(), again)), [Wrong::Doubled]);
+}
+
+#[test]
+fn a_tournament_with_the_wrong_games_or_no_end_is_found() {
+    let with = |game: &str, field: &str, value: Value| {
+        found_among_people(|_, remains| remains.games.get_mut(game).unwrap()[field] = value)
+    };
+    assert_eq!(with("2", "tournament_id", Value::Null), [Wrong::Lost]);
+    assert_eq!(with("2", "first_player", json!(2)), [Wrong::Doubled, Wrong::Lost]);
+    let shown_as = |shown| found_among_people(|_, remains| _ = remains.tournaments.insert("t".into(), shown));
+    assert_eq!(shown_as(json!({"status": "in_progress"})), [Wrong::Lost]);
+    assert_eq!(shown_as(json!({"status": "finished", "standings": [{"won": 3}]})), [Wrong::Doubled]);
 }

@@ -1,0 +1,73 @@
+//! Everybody who uses the replicas, from their start to the verdict on what they were told.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+
+use super::caller::Caller;
+use super::history::Recorder;
+use super::members::Account;
+use super::remains::{self, Remains};
+use super::{checker, members, organisers, players, readers, seekers};
+use crate::support::*;
+
+pub struct Users {
+    tasks: JoinSet<()>,
+    auditor: Caller,
+    has_accounts: bool,
+}
+
+impl Users {
+    pub async fn start(replicas: [Client; 2], recorder: Arc<Recorder>, mut random: Rng, has_accounts: bool) -> Users {
+        let mut caller = || Caller::new(replicas.clone(), recorder.clone(), random.fork());
+        let (mut tasks, auditor) = (JoinSet::new(), caller());
+        for _ in 0..6 {
+            tasks.spawn(players::play(caller()));
+        }
+        for _ in 0..2 {
+            tasks.spawn(readers::read(caller()));
+            tasks.spawn(readers::follow(caller()));
+        }
+        if has_accounts {
+            for _ in 0..4 {
+                let regular = Account::create(&auditor).await.expect("an account is made");
+                recorder.history().regulars.push(regular);
+            }
+            for _ in 0..2 {
+                tasks.spawn(members::play_rated(caller()));
+                tasks.spawn(members::visit(caller()));
+                tasks.spawn(organisers::organise(caller()));
+            }
+            for _ in 0..3 {
+                tasks.spawn(seekers::seek(caller()));
+            }
+        }
+        Users { tasks, auditor, has_accounts }
+    }
+
+    /// Once every kind of user has had a success, lets each finish what it has begun.
+    pub async fn stop(&mut self) {
+        let recorder = &self.auditor.recorder;
+        eventually("everything is tried", async || !self.has_accounts || recorder.history().has_tried_everything())
+            .await;
+        recorder.ending.cancel();
+        if timeout(PATIENCE * 2, std::mem::take(&mut self.tasks).join_all()).await.is_err() {
+            recorder.note_surprise("somebody was still waiting long after the last fault".into());
+        }
+    }
+
+    /// The checker's report, which is empty if all was true.
+    pub async fn judge(self, database: &Database) -> String {
+        if self.has_accounts {
+            remains::let_settle(database).await;
+        }
+        let remains = Remains::gather(&self.auditor, database).await;
+        let history = self.auditor.recorder.history();
+        let rated = remains.games.values().filter(|game| game["players"][0]["rating_change"].is_number()).count();
+        println!("{history}\n{} games stored, {rated} of them counted for rating", remains.games.len());
+        assert!(rated > 0 || !self.has_accounts);
+        checker::report(&checker::check(&history, &remains), &history)
+    }
+}

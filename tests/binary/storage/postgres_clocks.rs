@@ -1,0 +1,53 @@
+//! Clocks through outages of the database, and of the replicas.
+
+use crate::support::*;
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see scripts/with-postgres"]
+async fn a_player_who_retries_through_an_outage_as_long_as_their_clock_does_not_lose() {
+    let cluster = Cluster::new();
+    let database = Database::at(&cluster.start());
+    let (first, second) = tokio::join!(Server::on(&database, &[]), Server::on(&database, &[]));
+    let per_turn = first.create(json!({"turn_seconds": 5})).await;
+    let banked = first.create(json!({"clock_seconds": 5})).await;
+    banked.play(&[1, 2]).await;
+
+    cluster.crash();
+    let retry = async |game: Game| {
+        let key = new_key();
+        game.cell(5).key(&key).await.refused(503, "storage_unavailable");
+        eventually("an answer", async || game.cell(5).key(&key).await.status != 503).await;
+        assert_eq!(game.cell(5).key(&key).await.ok()["status"], "in_progress");
+        // The opponent is simply late.
+        eventually("the end", async || game.read().await["end_reason"] == "timeout").await;
+        assert_eq!(game.read().await["winner"]["number"], 1);
+    };
+    let mend = async {
+        sleep(Duration::from_secs(5)).await;
+        tokio::task::spawn_blocking(move || (cluster.start(), cluster)).await.unwrap()
+    };
+    tokio::join!(retry(per_turn), retry(banked.via(&second)), mend);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see scripts/with-postgres"]
+async fn one_replica_restarting_is_no_outage_and_both_are_one() {
+    let database = Database::new(Backend::Postgres).await;
+    let (first, second) = tokio::join!(Server::on(&database, &[]), Server::on(&database, &[]));
+    let game = first.create(json!({"turn_seconds": 600})).await;
+    let (before, away) = (game.read().await, Duration::from_secs(3));
+
+    first.kill().await;
+    sleep(away).await;
+    let first = Server::on(&database, &[]).await;
+    // Time for a wrong credit to be given.
+    sleep(away / 2).await;
+    assert_eq!(game.via(&first).read().await, before);
+
+    tokio::join!(first.kill(), second.kill());
+    sleep(away).await;
+    let third = Server::on(&database, &[]).await;
+    let after = game.via(&third).get("?after=1").await.ok();
+    let deadline = |game: &Value| game["deadline"].as_str().unwrap().parse::<jiff::Timestamp>().unwrap();
+    assert!(deadline(&after) >= deadline(&before) + away, "{before} {after}");
+}
