@@ -33,7 +33,7 @@ spec:
                 secretKeyRef: { name: noughts, key: admin-key }
             # The network of your ingress. Until it is set, all clients share the ingress's rate limit.
             - { name: NOUGHTS_TRUSTED_PROXIES, value: none }
-            # These two keep the server within the memory limit below.
+            # With the default bounds in bytes, these keep the server within the memory limit below.
             - { name: NOUGHTS_MEMORY_GAMES, value: "50000" }
             - { name: NOUGHTS_MAX_CONNECTIONS, value: "10000" }
           resources:
