@@ -9,6 +9,8 @@ use crate::support::*;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
+const API_PAGES: [&str; 5] = ["api", "clocks", "accounts", "competition", "analysis"];
+
 fn document(path: &str) -> String {
     read_to_string(Path::new(ROOT).join(path)).unwrap()
 }
@@ -54,9 +56,21 @@ async fn the_example_scripts_play_whole_games() {
     assert!(tokio::join!(run_shell(&server, &script), host).0.ends_with("Ann wins (X)\n"));
     assert_eq!(open.read().await["players"][1]["name"], "Bo \"B\" O$a");
 
-    let reference = document("docs/api.md");
-    let printed = run_shell(&server, &blocks(&reference, "sh").concat()).await;
-    assert!(printed.contains("\"version\"") && !printed.contains("\"code\""), "{printed}");
+    for page in API_PAGES.map(|page| document(&format!("docs/{page}.md"))) {
+        let printed = run_shell(&server, &blocks(&page, "sh").concat()).await;
+        assert!(!printed.is_empty() && !printed.contains("\"code\""), "{printed}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs curl and jq"]
+async fn the_example_tournament_is_played_by_bots_and_exported() {
+    let (server, folder) = (Server::start(Backend::Sqlite).await, tempfile::tempdir().unwrap());
+    let export = folder.path().join("games.jsonl");
+    let table = run_shell(&server, &format!("examples/tournament.sh 3 {}", export.display())).await;
+    assert!(table.contains("status: finished, round 6 of 6") && table.matches("  Bot ").count() == 3, "{table}");
+    let games: Vec<Value> = read_to_string(export).unwrap().lines().map(|line| line.parse().unwrap()).collect();
+    assert!(games.len() == 6 && games.iter().all(|game| game["moves"].as_array().unwrap().len() >= 5), "{games:?}");
 }
 
 #[tokio::test]
@@ -85,7 +99,8 @@ async fn request_schemas_list_the_fields_that_the_server_reads() {
 
 #[tokio::test]
 async fn the_manual_names_every_route_error_setting_and_metric() {
-    let (api, operations) = (document("docs/api.md"), document("docs/operations.md"));
+    let api = API_PAGES.map(|page| document(&format!("docs/{page}.md"))).concat();
+    let operations = document("docs/operations.md");
     let spec: Value = serde_json::from_str(&document("docs/openapi.json")).unwrap();
     let codes = spec["components"]["schemas"]["ErrorCode"]["x-extensible-enum"]
         .as_array()
@@ -93,7 +108,7 @@ async fn the_manual_names_every_route_error_setting_and_metric() {
         .iter()
         .map(|code| code.as_str().unwrap());
     for name in spec["paths"].as_object().unwrap().keys().map(String::as_str).chain(codes) {
-        assert!(api.contains(&format!("{name}`")), "docs/api.md lacks {name}");
+        assert!(api.contains(&format!("{name}`")), "the API's pages lack {name}");
     }
     let server = Server::start(Backend::Memory).await;
     server.create(json!({})).await.post("/resign").await.ok();

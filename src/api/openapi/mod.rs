@@ -45,7 +45,9 @@ pub fn document(routes: Routes) -> Value {
     });
     document["components"]["schemas"]["Game"]["examples"] = json!([example_game()]);
     document["components"]["schemas"]["GameSummary"] = summary_of(document["components"]["schemas"]["Game"].clone());
-    document["components"]["schemas"]["GameEvent"] = game_event();
+    for (name, schema) in ["GameEvent", "GamesEvent"].into_iter().zip(event_schemas()) {
+        document["components"]["schemas"][name] = schema;
+    }
     conventions::apply(&mut document, &routes.describers);
     generators::adapt(&mut document);
     document
@@ -64,27 +66,28 @@ fn summary_of(mut game: Value) -> Value {
 }
 
 /// OpenAPI 3.1 cannot describe a stream, so tools take its schema to be that of each event.
-fn game_event() -> Value {
+fn event_schemas() -> [Value; 2] {
     let game = json!({"type": "string", "contentMediaType": "application/json",
         "contentSchema": {"$ref": "#/components/schemas/Game"}});
-    json!({
-        "description": "One server-sent event. `EventSource` calls an unnamed one `message`.",
-        "oneOf": [
-            {"title": "Change", "type": "object", "required": ["data"], "properties": {
-                "event": {"const": "message"},
-                "id": {"type": "string", "pattern": "^[0-9]+$", "description": "The game's version, on one game's stream."},
-                "data": game,
-            }},
-            {"title": "Removal", "type": "object", "required": ["event", "data"], "properties": {
-                "event": {"const": "gone"},
-                "data": {"type": "string", "description": "`{\"id\"}`, or `{}` on one game's stream without `ping`."},
-            }},
-            {"title": "Ping", "type": "object", "required": ["event", "data"], "properties": {
-                "event": {"const": "ping"},
-                "data": {"type": "string", "description": "`{\"now\"}`: the server's time."},
-            }},
-        ],
-    })
+    let version = json!({"type": "string", "pattern": "^[0-9]+$", "description": "The game's version."});
+    let named = |title: &str, name: &str, data: Value| {
+        json!({"title": title, "type": "object", "required": ["event", "data"],
+            "properties": {"event": {"const": name}, "data": data}})
+    };
+    let holding = |field: &str| json!({"type": "string", "pattern": format!("^\\{{\"{field}\":")});
+    let (gone, ping) = (named("Named removal", "gone", holding("id")), named("Ping", "ping", holding("now")));
+    let of_one = json!([
+        {"title": "Change", "type": "object", "required": ["id", "data"],
+            "properties": {"event": {"const": "message"}, "id": version, "data": game}},
+        named("Removal", "gone", json!({"const": "{}"})), gone, ping,
+    ]);
+    let of_many = json!([
+        {"title": "Change of a game", "type": "object", "required": ["data"],
+            "properties": {"event": {"const": "message"}, "data": game}},
+        gone, ping,
+    ]);
+    let description = "One server-sent event. `EventSource` calls an unnamed one `message`.";
+    [of_one, of_many].map(|kinds| json!({"description": description, "oneOf": kinds}))
 }
 
 /// Played by the real rules, so that it cannot fall out of date.

@@ -86,7 +86,7 @@ pub async fn watch_game(
 #[utoipa::path(
     get, path = "/events", tag = "watch",
     responses((status = 200, description = "A stream of these events.", content_type = "text/event-stream",
-        body = ref("#/components/schemas/GameEvent"))),
+        body = ref("#/components/schemas/GamesEvent"))),
 )]
 pub async fn watch_games(
     State(app): State<App>,
@@ -107,7 +107,7 @@ pub async fn watch_games(
 #[utoipa::path(
     get, path = "/me/events", tag = "accounts", security(("accountKey" = [])),
     responses((status = 200, description = "A stream of these events.", content_type = "text/event-stream",
-        body = ref("#/components/schemas/GameEvent"))),
+        body = ref("#/components/schemas/GamesEvent"))),
 )]
 pub async fn watch_my_games(
     State(app): State<App>,

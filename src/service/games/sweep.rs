@@ -51,9 +51,9 @@ impl Games {
             if self.sweep(due, Chore::Settle, &mut passed_over).await < BATCH / 2 {
                 watched_until = now;
                 sleep(DEADLINES_EVERY).await;
-            } else if watched_until.until(now) >= DEADLINES_EVERY {
-                self.time_out_watched(watched_until, now, &mut passed_over).await?;
-                watched_until = now;
+            } else if watched_until.until(self.storage.now()) >= DEADLINES_EVERY {
+                let after = std::mem::replace(&mut watched_until, self.storage.now());
+                self.time_out_watched(after, watched_until, &mut passed_over).await?;
             }
         }
     }

@@ -54,7 +54,7 @@ async fn analysis_values_every_move(backend: Backend) {
     assert_eq!(move_count(&analysis), 7);
     analysis["moves"].as_array_mut().unwrap().truncate(1);
     let best = json!({"row": 2, "column": 1, "outcome": "win", "plies": 5});
-    let expected = json!({"ply": 2, "player": 1, "exact": true, "outcome": "win", "plies": 5, "best": {"row": 2, "column": 1}, "moves": [best]});
+    let expected = json!({"ply": 2, "player": 1, "exact": true, "outcome": "win", "plies": 5, "chance": 1.0, "best": {"row": 2, "column": 1}, "moves": [best]});
     assert_eq!(analysis, expected);
     let opening = game.get("/analysis?ply=0").await.ok();
     assert_eq!((&opening["outcome"], &opening["plies"]), (&json!("draw"), &Value::Null));

@@ -13,8 +13,8 @@ async fn what_is_left_out_gets_its_default(backend: Backend) {
     assert_eq!(bare.json.get("tokens"), None);
     for (setup, pointer, expected) in [
         (json!({"size": null, "players": null}), "/rows", json!(3)),
-        (json!({}), "/players/0", json!({"number": 1, "name": "Player 1", "symbol": "X", "computer": null})),
-        (json!({}), "/players/1", json!({"number": 2, "name": "Player 2", "symbol": "O", "computer": null})),
+        (json!({}), "/players/0", player(1, "Player 1", "X", None)),
+        (json!({}), "/players/1", player(2, "Player 2", "O", None)),
         (json!({"players": [{"symbol": "o"}, {}]}), "/players/1/symbol", json!("X")),
         (json!({"players": [{}, {"symbol": "x"}]}), "/players/0/symbol", json!("O")),
         (json!({"players": [{}, {"computer": "EASY"}]}), "/players/1/name", json!("Computer")),
@@ -113,7 +113,7 @@ async fn shorter_ways_make_the_same_game() {
     }
     let flat = form("symbol1=a&symbol2=b&computer=easy").await.expect(201);
     assert_eq!(flat["players"][0]["symbol"], "a");
-    assert_eq!(flat["players"][1], json!({"number": 2, "name": "Computer", "symbol": "b", "computer": "easy"}));
+    assert_eq!(flat["players"][1], player(2, "Computer", "b", Some("easy")));
     assert_eq!(form("player1=Adam").await.expect(201)["status"], "waiting");
 }
 

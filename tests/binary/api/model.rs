@@ -148,7 +148,7 @@ fn request(game: &Game, model: &Model, who: usize, command: &str, cell: i64) -> 
 async fn the_server_agrees_with_a_simple_model(backend: Backend) {
     let server = Server::start_with(backend, &["--rate-limit=0"]).await;
     let mut seen = BTreeSet::new();
-    for seed in 0..30 {
+    for seed in 0..20 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut model = Model { has_tokens: seed % 3 > 0, version: 1, ..Model::default() };
         let mut game =

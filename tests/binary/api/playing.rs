@@ -42,13 +42,15 @@ async fn a_game_has_every_field_of_the_contract(backend: Backend) {
     let server = Server::start(backend).await;
     let game = server.create(adam_and_ali(3)).await;
     let read = game.play(&[1, 5]).await;
-    let adam = json!({"number": 1, "name": "Adam", "symbol": "x", "computer": null});
+    let adam = player(1, "Adam", "x", None);
     let expected = json!({
         "id": game.id, "version": 3, "status": "in_progress", "rows": 3, "columns": 3, "win_length": 3, "access": "link",
-        "players": [adam, {"number": 2, "name": "Ali", "symbol": "o", "computer": null}], "first_player": 1, "turn": adam,
+        "players": [adam, player(2, "Ali", "o", None)], "first_player": 1, "turn": adam,
         "board": [["x", null, null], [null, "o", null], [null, null, null]],
         "moves": [{"player": 1, "row": 1, "column": 1}, {"player": 2, "row": 2, "column": 2}],
         "winner": null, "winning_line": null, "end_reason": null, "offer": null, "turn_seconds": null, "deadline": null,
+        "clock_seconds": null, "increment_seconds": null, "start_seconds": null,
+        "rated": false, "hints": true, "opponent": null, "tournament_id": null, "messages": [],
         "rematch_id": null, "created_at": read["created_at"], "updated_at": read["updated_at"],
     });
     assert_eq!(read, expected);

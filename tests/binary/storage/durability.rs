@@ -3,19 +3,22 @@ use crate::support::*;
 on_every_database!(
     every_acknowledged_change_survives_twenty_kills,
     tokens_keys_and_offers_survive_a_kill,
-    deadlines_run_while_the_server_is_down,
+    the_time_in_which_the_server_was_down_is_given_back,
+    a_repaired_game_times_out,
     a_client_that_hangs_up_leaves_a_change_whole_or_unmade,
     an_unreadable_game_spoils_no_other,
 );
 
 async fn every_acknowledged_change_survives_twenty_kills(backend: Backend) {
     let (mut server, mut crowd) = (Server::start_with(backend, &["--rate-limit=0"]).await, Crowd::default());
+    let mut interrupted = 0;
     for round in 0..20 {
         crowd.start(&server).await;
         sleep(Duration::from_micros(round * 700)).await;
         server = Server::on(&server.kill().await, &["--rate-limit=0"]).await;
-        assert!(crowd.verify(&server).await > 15);
+        interrupted += crowd.verify(&server).await;
     }
+    assert!(interrupted > 0, "no kill came between two moves");
     for document in server.database.documents().await {
         let stored: Value = serde_json::from_str(&document).unwrap();
         assert_eq!(stored["version"], stored["moves"].as_array().unwrap().len() + 1);
@@ -40,15 +43,34 @@ async fn tokens_keys_and_offers_survive_a_kill(backend: Backend) {
     assert_eq!(game.post_by(2, "/undo").await.ok()["moves"], json!([]));
 }
 
-async fn deadlines_run_while_the_server_is_down(backend: Backend) {
+async fn the_time_in_which_the_server_was_down_is_given_back(backend: Backend) {
     let server = Server::start(backend).await;
-    join_all((0..30).map(|_| server.create(json!({"turn_seconds": 2})))).await;
-    let server = Server::on(&server.kill().await, &["--memory-games=1"]).await;
+    let games = join_all((0..30).map(|_| server.create(json!({"turn_seconds": 4})))).await;
+    server.signal("STOP").await;
+    sleep(Duration::from_millis(4100)).await;
+    server.signal("CONT").await;
+    games[0].cell(1).await.ok();
+
+    let database = server.kill().await;
+    sleep(Duration::from_millis(5500)).await;
+    let server = Server::on(&database, &["--memory-games=1"]).await;
+    games[1].via(&server).cell(1).await.ok();
     // Listing loads no game, so only the sweeper can have ended these.
     let won = async || {
         server.get("/games?status=won&limit=100").bearer(ADMIN_KEY).await.ok()["games"].as_array().unwrap().len()
     };
     eventually("thirty timeouts", async || won().await == 30).await;
+}
+
+async fn a_repaired_game_times_out(backend: Backend) {
+    let server = Server::start(backend).await;
+    server.create(json!({"turn_seconds": 2})).await;
+    let database = server.kill().await;
+    database.execute("UPDATE noughts_games SET document = replace(document, '\"moves\"', '\"mauves\"')").await;
+    let server = Server::on(&database, &[]).await;
+    eventually("the complaint", async || server.log().contains("skipped a game")).await;
+    database.execute("UPDATE noughts_games SET document = replace(document, '\"mauves\"', '\"moves\"')").await;
+    eventually("the timeout", async || database.documents().await[0].contains("timeout")).await;
 }
 
 async fn a_client_that_hangs_up_leaves_a_change_whole_or_unmade(backend: Backend) {

@@ -25,10 +25,7 @@ async fn games_stored_in_format_1_open_whole_and_play_on(backend: Backend) {
     let open =
         |name: &str| Game::new(&server, &json!({"id": stored[name]["game"]["id"], "tokens": stored[name]["tokens"]}));
     for (name, entry) in stored.as_object().unwrap().iter().filter(|(name, _)| *name != "overdue") {
-        let game = open(name).read().await;
-        for (field, value) in entry["game"].as_object().unwrap() {
-            assert_eq!(&game[field], value, "{name}: {field}");
-        }
+        assert_has(&open(name).read().await, &entry["game"]);
     }
     let listed = server.get("/games?limit=100").bearer(ADMIN_KEY).await.ok();
     assert_eq!(listed["games"].as_array().unwrap().len(), stored.as_object().unwrap().len());

@@ -66,8 +66,11 @@ impl Database {
         }
     }
 
-    /// The number that a query of PostgreSQL gives.
+    /// The number that a query gives.
     pub async fn count(&self, sql: &str) -> i64 {
+        if self.url.starts_with("sqlite:") {
+            return rusqlite::Connection::open(self.file()).unwrap().query_row(sql, [], |row| row.get(0)).unwrap();
+        }
         self.postgres().await.query_one_scalar(sql, &[]).await.unwrap()
     }
 

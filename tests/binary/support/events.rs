@@ -37,6 +37,13 @@ impl Events {
         game
     }
 
+    /// The name, if any, and the data of the next event on a stream of several games.
+    pub async fn next_named(&mut self) -> (String, Value) {
+        let event = self.next_raw().await.expect("the stream ended");
+        let (name, data) = event.split_once("data: ").unwrap();
+        (name.trim_start_matches("event: ").trim().into(), serde_json::from_str(data).unwrap())
+    }
+
     /// Reads up to a version, and checks that versions only rise.
     pub async fn until(&mut self, version: &Value) -> Value {
         let mut last = 0;

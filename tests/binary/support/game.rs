@@ -52,6 +52,12 @@ impl Game {
         self.get("").await.ok()
     }
 
+    /// Waits for a state.
+    pub async fn once(&self, holds: impl Fn(&Value) -> bool) -> Value {
+        super::eventually(&format!("a state of {}", self.id), async || holds(&self.read().await)).await;
+        self.read().await
+    }
+
     pub async fn events(&self) -> Events {
         self.get("/events").events().await
     }
@@ -81,4 +87,10 @@ impl Game {
         }
         game
     }
+}
+
+/// A player as a plain game shows one.
+pub fn player(number: u8, name: &str, symbol: &str, computer: Option<&str>) -> Value {
+    json!({"number": number, "name": name, "symbol": symbol, "computer": computer,
+        "account": null, "remaining_ms": null, "rating": null, "rating_change": null})
 }

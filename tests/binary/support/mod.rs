@@ -1,3 +1,4 @@
+mod account;
 mod client;
 mod database;
 mod events;
@@ -7,16 +8,18 @@ mod proxy;
 mod server;
 mod socket;
 
+pub use account::Account;
 pub use client::{Client, Reply, Request};
 pub use database::{Backend, Cluster, Database};
 pub use events::Events;
-pub use game::Game;
+pub use game::{Game, player};
 pub use play::Crowd;
 pub use proxy::{Link, Proxy};
 pub use server::{Finished, Server, finish, noughts};
 pub use socket::Socket;
 
 pub use futures_util::future::join_all;
+pub use reqwest::Method;
 pub use serde_json::{Value, json};
 pub use std::time::{Duration, Instant};
 pub use tokio::time::sleep;
@@ -45,4 +48,26 @@ pub fn sole_success(replies: Vec<Reply>, code: &str) -> Reply {
     assert_eq!(won.len(), 1, "{won:?}");
     lost.iter().for_each(|reply| assert_eq!(reply.json["code"], code, "{reply:?}"));
     won.remove(0)
+}
+
+/// One field of each item in a list.
+pub fn each(list: &Value, field: &str) -> Value {
+    list.as_array().unwrap_or_else(|| panic!("no list: {list}")).iter().map(|item| item[field].clone()).collect()
+}
+
+/// Checks every field that is in `expected`, at any depth, and ignores the rest.
+#[track_caller]
+pub fn assert_has(actual: &Value, expected: &Value) {
+    fn has(actual: &Value, expected: &Value) -> bool {
+        match (actual, expected) {
+            (Value::Object(all), Value::Object(some)) => {
+                some.iter().all(|(name, one)| all.get(name).is_some_and(|field| has(field, one)))
+            }
+            (Value::Array(all), Value::Array(some)) => {
+                all.len() == some.len() && all.iter().zip(some).all(|(item, one)| has(item, one))
+            }
+            _ => actual == expected,
+        }
+    }
+    assert!(has(actual, expected), "{actual}\nlacks\n{expected}");
 }

@@ -27,7 +27,7 @@ impl Crowd {
     }
 
     /// Once the players have all failed, checks the games on another server. One change more than was
-    /// acknowledged is allowed: its answer may have been lost.
+    /// acknowledged is allowed: its answer may have been lost. Returns how many games were cut off in mid-play.
     pub async fn verify(&mut self, client: &Client) -> usize {
         while let Some(player) = self.players.join_next().await {
             player.unwrap();
@@ -45,7 +45,7 @@ impl Crowd {
                 moves.iter().map(|at| at["row"].as_i64().unwrap() * 3 + at["column"].as_i64().unwrap() - 3).collect();
             assert_eq!(cells, CELLS[..version as usize - 1]);
         }
-        acknowledged.len()
+        acknowledged.values().filter(|told| told["version"] != 1 && told["status"] == "in_progress").count()
     }
 }
 

@@ -1,0 +1,74 @@
+//! Positions that are in no game, and reviews.
+
+use crate::support::*;
+
+#[tokio::test]
+async fn a_position_reads_the_same_however_it_is_written() {
+    let server = Server::start(Backend::Memory).await;
+    let game = server.create(json!({"moves": [1, 3, 5]})).await;
+    let (expected, analyse) = (game.get("/analysis").await.ok(), |body| server.post("/analysis").json(body));
+    assert_has(&expected, &json!({"player": 2, "outcome": "draw", "chance": 0.5, "best": {"row": 3, "column": 3}}));
+    let drawing = game.get("").drawn().await.text;
+    for body in [
+        json!({"moves": [1, 3, 5]}),
+        json!({"board": ["x.o", ".x.", "..."]}),
+        json!({"board": ["X-O", " x ", "___"], "turn": "o", "size": 3}),
+        json!({"board": "x.o/.x./..."}),
+        json!({"board": game.read().await["board"]}),
+        json!({"board": Vec::from_iter(drawing.lines().take(3))}),
+        json!({"board": ["🙂.🙃", ".🙂.", "..."]}),
+    ] {
+        assert_eq!(analyse(body.clone()).await.ok(), expected, "{body}");
+    }
+    assert_has(
+        &analyse(json!({"board": ["xx.", "oo.", "..."], "turn": "O"})).await.ok(),
+        &json!({"player": 2, "chance": 1.0}),
+    );
+    assert_eq!(server.metric("games_created_total").await, 1.0);
+
+    for (body, pointer) in [
+        (json!({"board": ["xx.", "oo.", "..."]}), "/turn"),
+        (json!({"board": ["x..", "...", "..."], "turn": "x"}), "/turn"),
+        (json!({"board": ["xx.", "...", "..."]}), "/board"),
+        (json!({"board": ["xo0", "...", "..."]}), "/board"),
+        (json!({"board": ["x..", "..", "..."]}), "/board"),
+        (json!({"board": ["x..", "...", "..."], "size": 4}), "/board"),
+        (json!({"board": []}), "/board"),
+        (json!({"board": ["...", "...", "..."], "moves": []}), "/moves"),
+        (json!({"moves": [1, 1]}), "/moves/1"),
+    ] {
+        analyse(body).await.invalid(pointer);
+    }
+    for ended in [json!({"board": ["xxx", "oo.", "..."]}), json!({"moves": [1, 4, 2, 5, 3]})] {
+        analyse(ended).await.refused(409, "game_over");
+    }
+}
+
+#[tokio::test]
+async fn a_review_finds_the_blunder_and_is_kept_until_the_moves_change() {
+    let server = Server::start(Backend::Memory).await;
+    let game = server.create(json!({"moves": [5, 2]})).await;
+    let review = game.get("/review").await;
+    let moves = json!([
+        {"ply": 1, "player": 1, "row": 2, "column": 2, "judgement": "best", "chance": 0.5, "proved": true},
+        {"ply": 2, "player": 2, "row": 1, "column": 2, "judgement": "blunder", "chance": 0.0, "proved": true},
+    ]);
+    assert_has(&review.ok()["moves"], &moves);
+    let again = || game.get("/review").header("if-none-match", review.header("etag"));
+    again().await.expect(304);
+    game.play(&[1]).await;
+    assert_eq!(again().await.ok()["moves"].as_array().unwrap().len(), 3);
+
+    let large = server.create(json!({"size": 15, "moves": [113, 114, 98, 1]})).await;
+    let (first, second) = tokio::join!(large.get("/review"), large.get("/review"));
+    assert_eq!([second.ok(), large.get("/review").await.ok()], [first.ok(), first.ok()]);
+}
+
+#[tokio::test]
+async fn the_picture_can_show_an_earlier_position() {
+    let server = Server::start(Backend::Memory).await;
+    let game = server.create(json!({"moves": [1, 4, 2, 5, 3], "hints": false})).await;
+    let early = game.get("/board.svg?ply=2").await.text;
+    assert!(early.matches("<text ").count() == 2 && !early.contains("winning-line") && !early.contains("wins"));
+    game.get("/board.svg?ply=6").await.invalid("ply");
+}
