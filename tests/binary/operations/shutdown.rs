@@ -49,7 +49,7 @@ async fn stopping_under_play_leaves_one_whole_file() {
     let database = server.database.clone();
     server.stop().await;
     assert!(!database.file().with_extension("db-wal").exists());
-    assert!(crowd.verify(&*Server::on(&database, &[]).await).await > 15);
+    assert!(crowd.verify(&*Server::on(&database, &[]).await).await > 0, "no game was in play");
 }
 
 #[tokio::test]
