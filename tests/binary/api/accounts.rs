@@ -8,7 +8,7 @@ on_every_store!(
 );
 
 async fn an_account_is_a_unique_name_and_a_key_that_is_shown_once(backend: Backend) {
-    let (server, key) = (Server::start_with(backend, &["--log=debug"]).await, new_key());
+    let (server, key) = (Server::start_with(backend, &["--log=debug", "--access-log"]).await, new_key());
     let create = || server.post("/accounts").json(json!({"name": " Åsa "})).key(&key).into_future();
     let replies = join_all([create(), create(), create()]).await;
     assert!(
