@@ -2,26 +2,32 @@
 
 use crate::support::*;
 
-on_every_database!(games_stored_in_format_1_open_whole_and_play_on);
+on_every_database!(
+    games_stored_in_format_1_open_whole_and_play_on,
+    all_that_is_stored_in_format_2_opens_whole_and_plays_on,
+    only_a_game_that_uses_something_new_is_stored_in_format_2,
+);
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
+fn fixture(format: u8, file: &str) -> String {
+    format!("{}/tests/fixtures/format-{format}/{file}", env!("CARGO_MANIFEST_DIR"))
+}
 
-async fn restore(backend: Backend) -> Database {
+fn read_json(format: u8, file: &str) -> Value {
+    std::fs::read_to_string(fixture(format, file)).unwrap().parse().unwrap()
+}
+
+async fn restore(backend: Backend, format: u8) -> Server {
     let database = Database::new(backend).await;
     match backend {
-        Backend::Postgres => {
-            database.execute(&std::fs::read_to_string(format!("{FOLDER}/postgres.sql")).unwrap()).await
-        }
-        _ => _ = std::fs::copy(format!("{FOLDER}/sqlite.db"), database.file()).unwrap(),
+        Backend::Postgres => database.execute(&std::fs::read_to_string(fixture(format, "postgres.sql")).unwrap()).await,
+        _ => _ = std::fs::copy(fixture(format, "sqlite.db"), database.file()).unwrap(),
     }
-    database
+    Server::on(&database, &[]).await
 }
 
 /// `games.json` holds, by name, each game as it was last shown and the tokens and keys that it was made with.
 async fn games_stored_in_format_1_open_whole_and_play_on(backend: Backend) {
-    let server = Server::on(&restore(backend).await, &[]).await;
-    let stored: Value =
-        serde_json::from_str(&std::fs::read_to_string(format!("{FOLDER}/games.json")).unwrap()).unwrap();
+    let (server, stored) = (restore(backend, 1).await, read_json(1, "games.json"));
     let open =
         |name: &str| Game::new(&server, &json!({"id": stored[name]["game"]["id"], "tokens": stored[name]["tokens"]}));
     for (name, entry) in stored.as_object().unwrap().iter().filter(|(name, _)| *name != "overdue") {
@@ -50,4 +56,43 @@ async fn games_stored_in_format_1_open_whole_and_play_on(backend: Backend) {
     for (name, cell) in [("keyed", 1), ("clock_running", 9), ("large", 200), ("rematch", 1), ("computer", 9)] {
         assert_eq!(open(name).play(&[cell]).await["version"], stored[name]["game"]["version"].as_u64().unwrap() + 1);
     }
+}
+
+/// `answers.json` holds what was last read, and the keyed requests that were made. Its times are a century ahead, so
+/// that nothing in it runs out.
+async fn all_that_is_stored_in_format_2_opens_whole_and_plays_on(backend: Backend) {
+    let (server, stored) = (restore(backend, 2).await, read_json(2, "answers.json"));
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    for read in stored["reads"].as_array().unwrap() {
+        assert_has(&server.get(&text(&read["path"])).bearer(&text(&read["bearer"])).await.ok(), &read["answer"]);
+    }
+    for made in stored["repeats"].as_array().unwrap() {
+        let repeat = server.post(&text(&made["path"])).json(made["body"].clone());
+        let reply = repeat.bearer(&text(&made["bearer"])).key(&text(&made["key"])).await;
+        assert_eq!(reply.header("idempotent-replayed"), "true", "{made} {}", reply.text);
+        assert_has(&reply.json, &made["answer"]);
+    }
+
+    let path = |name: &str| text(&stored["paths"][name]);
+    let post =
+        |who: &str, name: &str, rest: &str| server.post(&(path(name) + rest)).bearer(&text(&stored["keys"][who]));
+    post("ali", "rated", "/messages?phrase=thanks").await.refused(409, "said_already");
+    post("adam", "rated", "/rematch").await.refused(409, "offer_declined");
+    assert_eq!(post("ali", "challenge", "/players").await.ok()["status"], "in_progress");
+    post("ali", "bank", "/moves?cell=5").await.ok();
+    post("adam", "bank", "/moves?cell=3").await.ok();
+    eventually("the second win", async || server.get("/leaderboard").await.ok()["entries"][0]["won"] == 2).await;
+    post("ali", "last_round", "/resign").await.ok();
+    eventually("its end", async || server.get(&path("tournament")).await.ok()["standings"][0]["points"] == 2.0).await;
+}
+
+async fn only_a_game_that_uses_something_new_is_stored_in_format_2(backend: Backend) {
+    let server = Server::start(backend).await;
+    let plain = server.create(json!({"access": "private", "turn_seconds": 600, "hints": true, "rated": false})).await;
+    plain.play(&[1, 4, 2, 5, 3]).await;
+    plain.post_by(1, "/rematch").await.ok();
+    plain.delete("/offer").bearer(plain.token(2)).await.ok();
+    assert!(server.database.documents().await[0].starts_with(r#"{"format":1,"#));
+    plain.post_by(1, "/messages?phrase=thanks").await.ok();
+    assert!(server.database.documents().await[0].starts_with(r#"{"format":2,"#));
 }
