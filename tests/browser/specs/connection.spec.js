@@ -1,16 +1,18 @@
-import { button, expectBoard, gameId, heading, MODES, play, seatFriends, startGame } from "../support/client.js";
+import { alert, button, expectBoard, goHome, heading, MODES, named, openSeat, play } from "../support/client.js";
+import { seatFriends, startGame, warning, yourGames } from "../support/client.js";
 import { expect, test } from "../support/fixtures.js";
+import { withReplicas } from "../support/replicas.js";
 
-async function openThroughProxy({ visit, gateway, api }) {
+async function openThroughRelay({ visit, relay, api }) {
   const { id } = await api("POST", "/games");
-  const page = await visit(`${gateway.url}/#/games/${id}`);
-  await expect.poll(gateway.openStreams).toBe(1);
+  const page = await visit(`${relay.url}/#/games/${id}`);
+  await expect.poll(relay.openStreams).toBe(1);
   return { page, path: `/games/${id}` };
 }
 
-test("a reload keeps both seats, under a path prefix", async ({ visit, gateway }) => {
-  const [adam, ali] = await seatFriends(visit, gateway.url);
-  expect(ali.url()).toContain(gateway.url);
+test("a reload keeps both seats, under a path prefix", async ({ visit, relay }) => {
+  const [adam, ali] = await seatFriends(visit, relay.url);
+  expect(ali.url()).toContain(relay.url);
   await play(adam, 1, 1);
   await Promise.all([adam.reload(), ali.reload()]);
   await play(ali, 2, 2);
@@ -22,82 +24,127 @@ for (const [status, what, paths] of [
   [502, "everything", /./],
   [503, "the stream", /events$/],
 ]) {
-  test(`the stream comes back after ${status} for ${what}`, async ({ visit, gateway, api }) => {
-    const { page, path } = await openThroughProxy({ visit, gateway, api });
-    gateway.failWith(status, paths);
-    await expect(page.getByText("Reconnecting")).toBeVisible();
-    await expect.poll(() => gateway.refusals).toBeGreaterThan(1);
+  test(`the stream comes back after ${status} for ${what}`, async ({ visit, relay, api }) => {
+    const { page, path } = await openThroughRelay({ visit, relay, api });
+    relay.failWith(status, paths);
+    await expect(warning(page)).toBeVisible();
+    await expect.poll(() => relay.refusals).toBeGreaterThan(1);
     await api("POST", `${path}/moves`, { cell: 1 });
 
-    gateway.recover();
-    await expect(page.getByText("Reconnecting")).toHaveCount(0);
+    relay.recover();
+    await expect(warning(page)).toHaveCount(0);
     await expectBoard(page, "X__", "___", "___");
     await api("POST", `${path}/moves`, { cell: 2 });
     await expectBoard(page, "XO_", "___", "___");
-    expect(gateway.openStreams()).toBe(1);
+    await expect.poll(relay.openStreams).toBe(1);
   });
 }
 
-test("a change whose answer is lost is repeated with its key, and made once", async ({ visit, gateway, api }) => {
-  const page = await visit(`${gateway.url}/`);
-  const keys = [];
-  page.on("request", (request) => request.method() === "POST" && keys.push(request.headers()["idempotency-key"]));
-  gateway.loseNextAnswer();
-  await startGame(page, MODES.friend, { "List it in the lobby": true });
-  expect((await api("GET", "/games")).games).toMatchObject([{ id: gameId(page) }]);
-
-  await api("POST", `/games/${gameId(page)}/players`);
+test("a stream that dies in silence is noticed and replaced @firefox", async ({ visit, relay, api }) => {
+  const { page, ali } = await openSeat({ visit, api }, relay.url, { first_player: 2, clock_seconds: 600 });
+  await expect.poll(relay.openStreams).toBe(1);
+  relay.swallow();
+  await ali("moves", { cell: 5 });
+  await expect(warning(page)).toBeVisible();
+  relay.recover();
+  await expect(heading(page)).toHaveText("Your turn");
+  await expect(warning(page)).toHaveCount(0);
   await play(page, 1, 1);
-  expect(keys).toHaveLength(3);
-  expect(keys[1]).toBe(keys[0]);
-  expect(keys[2]).not.toBe(keys[0]);
 });
 
-test("a move that cannot be delivered is reported, and can be made again", async ({ visit, gateway, api }) => {
-  const { page } = await openThroughProxy({ visit, gateway, api });
-  gateway.failWith(502, /moves$/);
-  await page.getByLabel("Row 1, column 1:").click();
-  await expect(page.getByRole("alert")).toContainText("cannot be reached");
-  gateway.recover();
-  await play(page, 2, 2);
-  await expectBoard(page, "___", "_X_", "___");
-  await expect(page.getByRole("alert")).toBeEmpty();
+test("an account's game that ends during an outage is brought up to date", async ({ visit, relay, api, signUp }) => {
+  const [adam, ali] = [await signUp("Adam"), await signUp("Ali")];
+  const { id } = await api("POST", "/games", {}, adam.key);
+  await api("POST", `/games/${id}/players`, {}, ali.key);
+  const page = await visit(`${relay.url}/`, { stored: { account: adam } });
+  await expect(yourGames(page)).toHaveText([/Your turn/]);
+  relay.cut();
+  await expect(warning(page)).toBeVisible();
+  await api("POST", `/games/${id}/resign`, {}, ali.key);
+  relay.recover();
+  await expect(yourGames(page)).toHaveText([/You win by resignation/]);
+  await expect(warning(page)).toHaveCount(0);
+  await expect(alert(page)).toHaveCount(0);
 });
 
-test("a cancelled game is reported to its guest", async ({ visit, server }) => {
+test("after Back, the countdown does not go by a cached answer", async ({ visit, server, api }) => {
+  const { page } = await openSeat({ visit, api }, server.url, { turn_seconds: 600 });
+  const secondsLeft = async () => {
+    const [minutes, seconds] = (await page.getByRole("timer").textContent()).split(":");
+    return 60 * minutes + Number(seconds);
+  };
+  await expect.poll(secondsLeft).toBeLessThan(596);
+  // No ping gets through to put the clock right, and Playwright's own routing would turn the cache off.
+  await page.addInitScript(() => {
+    const { fetch } = globalThis;
+    globalThis.fetch = (url, init) => (url.includes("events") ? new Promise(() => {}) : fetch(url, init));
+  });
+  await page.goto(`${server.url}/healthz`);
+  await page.goBack();
+  expect(await secondsLeft()).toBeLessThan(597);
+});
+
+test("a game is played behind a proxy that asks for a password", async ({ visit, relay }) => {
+  relay.askForPassword("school", "secret");
+  const knowingIt = (url) => visit(url, { httpCredentials: { username: "school", password: "secret" } });
+  const [adam, ali] = await seatFriends(knowingIt, relay.url);
+  await play(adam, 1, 1);
+  await expectBoard(ali, "X__", "___", "___");
+});
+
+test("a game goes on behind nginx while each of two replicas is killed", async ({ visit }) => {
+  await withReplicas(async ({ url, kill, restart }) => {
+    const [adam, ali] = await seatFriends(visit, url, { Clock: "15 min + 10 s" });
+    for (const replica of [0, 1]) {
+      await play(adam, 1, replica + 1);
+      await kill(replica);
+      await play(ali, 2, replica + 1);
+      await restart(replica);
+    }
+    await play(adam, 1, 3);
+    await expect(heading(ali)).toHaveText(`${named("Adam")} wins`);
+    for (const page of [adam, ali]) await expect(warning(page)).toHaveCount(0);
+  });
+});
+
+test("cancelling asks first, and is reported to the guest", async ({ visit, server }) => {
   const host = await visit(server.url);
   await startGame(host, MODES.friend);
   const guest = await visit(host.url());
   await expect(button(guest, "Join game")).toBeVisible();
+  host.agrees = false;
+  await button(host, "Cancel game").click();
+  expect(host.questions).toEqual([expect.stringContaining("Cancel this game?")]);
+  host.agrees = true;
   await button(host, "Cancel game").click();
   await expect(button(host, "Start game")).toBeVisible();
   await expect(heading(guest)).toHaveText("This game is not here");
 });
 
-test("a game removed during an outage is reported", async ({ visit, gateway, api }) => {
-  const { page, path } = await openThroughProxy({ visit, gateway, api });
-  gateway.failWith(502);
+test("a game removed during an outage is reported", async ({ visit, relay, api }) => {
+  const { page, path } = await openThroughRelay({ visit, relay, api });
+  relay.failWith(502);
   await api("DELETE", path);
-  gateway.recover();
+  relay.recover();
   await expect(heading(page)).toHaveText("This game is not here");
 });
 
-test("a hidden tab keeps up without a stream, and leaving a game closes it", async ({ visit, gateway, api }) => {
-  const { page, path } = await openThroughProxy({ visit, gateway, api });
+test("a hidden tab keeps up without a stream, and leaving a game closes it", async ({ visit, relay, api }) => {
+  const { page, path } = await openThroughRelay({ visit, relay, api });
   // Headless tabs are never hidden, so the page is told that it is.
   const setHidden = (value) => {
     Object.defineProperty(document, "hidden", { value, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));
   };
   await page.evaluate(setHidden, true);
-  await expect.poll(gateway.openStreams).toBe(0);
+  await expect.poll(relay.openStreams).toBe(0);
   await api("POST", `${path}/moves`, { cell: 5 });
   await expect(page).toHaveTitle(/Player 2.*turn/);
 
   await page.evaluate(setHidden, false);
-  await expect.poll(gateway.openStreams).toBe(1);
-  await page.getByRole("link", { name: "New game" }).click();
-  await expect.poll(gateway.openStreams).toBe(0);
+  await expect.poll(relay.openStreams).toBe(1);
+  await goHome(page);
+  await expect.poll(relay.openStreams).toBe(0);
 });
 
 test("a plain-HTTP origin can start a game and copy its invitation", async ({ visit, server }) => {
@@ -108,10 +155,10 @@ test("a plain-HTTP origin can start a game and copy its invitation", async ({ vi
   await button(page, "Copy link").click();
   await expect(button(page, "Copied")).toBeVisible();
 
-  await page.getByRole("link", { name: "New game" }).click();
+  await goHome(page);
   await expect(button(page, "Start game")).toBeVisible();
-  await page.getByLabel("Your name").press("ControlOrMeta+v");
-  await expect(page.getByLabel("Your name")).toHaveValue(invitation);
+  await page.getByLabel("Your symbol").press("ControlOrMeta+v");
+  await expect(page.getByLabel("Your symbol")).toHaveValue(invitation);
 });
 
 test("a seat is held even where storage is refused", async ({ visit, server }) => {

@@ -44,7 +44,7 @@ test("a page on another origin uses tags, tokens, errors and events", async ({ v
 });
 
 test.describe("with a list of origins", () => {
-  test.use({ serverFlags: ["--cors-origins", "https://games.example"] });
+  test.use({ serverFlags: { "--cors-origins": "https://games.example" } });
 
   test("a page on any other is kept out", async ({ visit, server, hostElsewhere }) => {
     const page = await visit(hostElsewhere("<title>Elsewhere</title>"));

@@ -1,7 +1,8 @@
 import { expect, test } from "../support/fixtures.js";
 
-test("Swagger UI creates a game, under a path prefix and with no outside request", async ({ visit, gateway, api }) => {
-  const page = await visit(`${gateway.url}/docs`);
+test("Swagger UI creates a game, under a path prefix and with no outside request", async ({ visit, relay, api }) => {
+  const page = await visit(`${relay.url}/docs`);
+  await expect(page.getByText("This page cannot show a stream")).toBeVisible();
   const operation = page.locator("#operations-games-create_game");
   await operation.getByText("Create a game").click();
   await operation.getByRole("button", { name: "Try it out" }).click();

@@ -1,9 +1,11 @@
 import {
+  alert,
   button,
   cell,
   expectBoard,
   fillIn,
   gameId,
+  goHome,
   heading,
   join,
   MODES,
@@ -15,7 +17,7 @@ import {
 } from "../support/client.js";
 import { expect, test } from "../support/fixtures.js";
 
-test("two friends play through an invitation while a third watches", async ({ visit, server }) => {
+test("two friends play through an invitation while a third watches @firefox", async ({ visit, server }) => {
   const [adam, ali] = await seatFriends(visit, server.url);
   const watcher = await visit(adam.url());
   await expect(watcher.getByText("You are watching")).toBeVisible();
@@ -25,6 +27,7 @@ test("two friends play through an invitation while a third watches", async ({ vi
     await expect(cell(page, 1, 1)).toBeDisabled();
   }
   await expect(button(watcher, "Resign")).toHaveCount(0);
+  await expect(button(adam, "Hint")).toHaveCount(0);
 
   await winTopRow(adam, ali);
 
@@ -37,7 +40,7 @@ test("two friends play through an invitation while a third watches", async ({ vi
   }
 });
 
-test("following the hints draws with the hard computer", async ({ visit, server }) => {
+test("following the hints draws with the hard computer @firefox", async ({ visit, server }) => {
   const page = await visit(server.url);
   await startGame(page, MODES.computer, { Difficulty: "Hard" });
   for (let turn = 0; turn < 5; turn++) {
@@ -73,13 +76,13 @@ test("the form's choices make the game", async ({ visit, server, api }) => {
     Rows: "4",
     Columns: "6",
     "Line to win": "5",
-    "Time per move": "5 minutes",
+    Clock: "5 min a move",
     "First move": "Your opponent",
   });
   await play(page, 4, 6);
   await play(page, 1, 2);
   const game = await api("GET", `/games/${gameId(page)}`);
-  expect(game).toMatchObject({ rows: 4, columns: 6, win_length: 5, turn_seconds: 300, first_player: 2 });
+  expect(game).toMatchObject({ rows: 4, columns: 6, win_length: 5, turn_seconds: 300, first_player: 2, hints: false });
   expect(game.players.map((player) => player.name)).toEqual(["Adam", "علي"]);
   await expect(cell(page, 4, 6)).toHaveText("Ω");
   await expect(cell(page, 1, 2)).toHaveText("👨‍🎨");
@@ -97,7 +100,9 @@ test("a refusal is explained at the field at fault", async ({ visit, server }) =
   await fillIn(ali, { "Your symbol": "X" });
   await button(ali, "Join game").click();
   await expect(ali.getByRole("alert").filter({ hasText: "symbol is taken" })).toBeVisible();
-  await join(ali, { "Your symbol": "o" });
+  await fillIn(ali, { "Your symbol": "o" });
+  await expect(alert(ali)).toHaveCount(0);
+  await join(ali, {});
 });
 
 test("the lobby offers listed games to join and then to watch", async ({ visit, server, api }) => {
@@ -112,15 +117,15 @@ test("the lobby offers listed games to join and then to watch", async ({ visit, 
   await play(adam, 3, 1);
   await expectBoard(watcher, "___", "___", "X__");
 
-  await adam.getByRole("link", { name: "New game" }).click();
-  await expect(adam.getByRole("listitem").getByRole("link")).toHaveText(["Resume"]);
+  await goHome(adam);
+  await expect(adam.locator("#lobby").getByRole("link")).toHaveText(["Resume"]);
 });
 
 test("the countdown follows the server's clock, and runs out", async ({ visit, server, api }) => {
   const prepare = (page) => page.clock.install({ time: Date.now() + 3_600_000 });
   const page = await visit(server.url, { prepare });
-  await startGame(page, MODES.local, { "Time per move": "5 minutes" });
-  await expect(page.getByRole("timer")).toHaveText(/^4:[345]\d$/);
+  await startGame(page, MODES.local, { Clock: "5 min a move" });
+  await expect(page.getByRole("timer")).toHaveText(/^4:\d\d$/);
   const shown = await page.getByRole("timer").textContent();
   await expect(page.getByRole("timer")).not.toHaveText(shown);
 

@@ -10,7 +10,7 @@ const CHECKS = [
   "response_schema_conformance",
 ];
 
-test.use({ serverFlags: ["--think-ms", "10", "--rate-limit", "0"] });
+test.use({ serverFlags: { "--think-ms": "10", "--rate-limit": "0" } });
 
 test("Schemathesis finds no 5xx, and no answer that departs from the document", async ({ server, api }, info) => {
   test.setTimeout(300_000);

@@ -4,9 +4,16 @@ import { expect } from "@playwright/test";
 
 export const MODES = { computer: "Against the computer", friend: "With a friend", local: "Two at this screen" };
 
+export const PHONE = { viewport: { width: 375, height: 553 }, isMobile: true, hasTouch: true };
+
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export const cell = (page, row, column) => page.getByLabel(`Row ${row}, column ${column}:`);
 export const heading = (page) => page.getByRole("heading", { level: 1 });
+export const link = (page, name) => page.getByRole("link", { name, exact: true });
+export const alert = (page) => page.getByRole("alert").filter({ hasText: /./ });
+export const warning = (page) => page.getByText("Reconnecting");
+export const yourGames = (page) => page.locator("#your-games").getByRole("listitem");
+export const goHome = (page) => page.getByRole("link", { name: /^Games/ }).click();
 export const gameId = (page) => page.url().split("/").at(-1);
 
 /** A name as it stands in a sentence, between the marks that isolate its direction. */
@@ -14,7 +21,7 @@ export const named = (name) => `\u2068${name}\u2069`;
 
 export async function fillIn(page, fields) {
   for (const [label, value] of Object.entries(fields)) {
-    const field = page.getByLabel(label);
+    const field = page.getByLabel(label).filter({ visible: true });
     if (value === true) await field.check();
     else if (await field.evaluate((element) => element.matches("select"))) await field.selectOption(value);
     else await field.fill(value);
@@ -42,6 +49,28 @@ export async function seatFriends(visit, url, fields = {}) {
   await join(ali, { "Your name": "Ali" });
   return [adam, ali];
 }
+
+/** Makes a private game for two tokens, and opens it at `url` in the first one's seat. */
+export async function openSeat({ visit, api }, url, setup = {}, options = {}) {
+  const game = await api("POST", "/games", { access: "private", players: [{ name: "Adam" }, { name: "Ali" }], ...setup });
+  const page = await visit(`${url}/#/games/${game.id}`, { stored: { [`seat.${game.id}`]: game.tokens[0] }, ...options });
+  await expect(button(page, "Resign")).toBeEnabled();
+  const path = `/games/${game.id}`;
+  /** Acts for that player from outside the browser. */
+  const actor = (number) => (action, body, method = "POST") =>
+    api(method, `${path}/${action}`, body, game.tokens[number - 1].token);
+  return { page, path, game, adam: actor(1), ali: actor(2) };
+}
+
+/** Stops the page's timers while `steps` run, so that presses are as quick as a double tap on any machine. */
+export async function inOneInstant(page, steps) {
+  await page.clock.pauseAt((await page.evaluate(Date.now)) + 60_000);
+  await steps();
+  await page.clock.resume();
+}
+
+/** For `visit`, where a test uses `inOneInstant`. */
+export const STOPPABLE = { prepare: (page) => page.clock.install() };
 
 /** Waits for the cell to be playable, plays it, and waits for the server to confirm. */
 export async function play(page, row, column) {

@@ -1,25 +1,31 @@
 import { test as base, expect } from "@playwright/test";
-import { startProxy } from "./proxy.js";
+import { startRelay } from "./relay.js";
 import { serve, startNoughts } from "./server.js";
 
 export { expect };
 
+/** Runs in the page. */
+function storeOnce(stored) {
+  if (!location.protocol.startsWith("http") || localStorage.getItem("prepared")) return;
+  localStorage.setItem("prepared", "yes");
+  for (const [name, value] of Object.entries(stored)) localStorage.setItem(`noughts.${name}`, JSON.stringify(value));
+}
+
 export const test = base.extend({
-  serverFlags: [["--think-ms", "50"], { option: true }],
+  serverFlags: [{ "--think-ms": "50" }, { option: true }],
 
   /** Each test has a server of its own, so it knows what the lobby holds. */
   async server({ serverFlags }, use) {
-    const server = await startNoughts(...serverFlags);
+    const server = await startNoughts(serverFlags);
     await use(server);
     await server.stop();
   },
 
-  /** Playwright has a fixture of its own called `proxy`. */
-  async gateway({ server }, use) {
-    const proxy = await startProxy(server.url);
-    await use(proxy);
-    proxy.stop();
-    expect(proxy.strays).toEqual([]);
+  async relay({ server }, use) {
+    const relay = await startRelay(server.url);
+    await use(relay);
+    relay.stop();
+    expect(relay.strays).toEqual([]);
   },
 
   /** Calls the API from outside the browser, and expects success. */
@@ -30,6 +36,11 @@ export const test = base.extend({
       expect(response.ok, `${method} ${path} gave ${response.status}`).toBe(true);
       return response.status === 204 ? undefined : response.json();
     });
+  },
+
+  /** Makes an account of that name. */
+  async signUp({ api }, use) {
+    await use((name) => api("POST", "/accounts", { name }));
   },
 
   /** Puts a page on an origin other than the server's, and returns its URL. */
@@ -46,15 +57,17 @@ export const test = base.extend({
 
   /**
    * Opens a URL as a new visitor, with storage of their own. The test fails if any page throws, calls `alert`,
-   * breaks its Content-Security-Policy or asks anything of an origin besides its own and the server's.
+   * breaks its Content-Security-Policy or asks anything of an origin besides its own, the server's and `others`.
+   * `stored` is what the client finds in storage at first, such as `{ account }`. The page's `questions` are those
+   * that it has asked with `confirm`, and they are agreed to while its `agrees` is true.
    */
   async visit({ browser, server }, use) {
     const contexts = [];
     const faults = [];
-    await use(async (url, { prepare, ...options } = {}) => {
+    await use(async (url, { prepare, stored = {}, others = [], ...options } = {}) => {
       const context = await browser.newContext(options);
       contexts.push(context);
-      const origins = [new URL(url).origin, server.url];
+      const origins = [url, server.url, ...others].map((address) => new URL(address).origin);
       context.on("weberror", (error) => faults.push(error.error().stack));
       context.on("request", (request) => {
         const { origin, protocol } = new URL(request.url());
@@ -65,9 +78,11 @@ export const test = base.extend({
       });
       context.on("dialog", (dialog) => {
         if (dialog.type() !== "confirm") faults.push(`Unexpected ${dialog.type()}: ${dialog.message()}`);
-        return dialog.accept();
+        page.questions.push(dialog.message());
+        return page.agrees ? dialog.accept() : dialog.dismiss();
       });
-      const page = await context.newPage();
+      const page = Object.assign(await context.newPage(), { questions: [], agrees: true });
+      if (Object.keys(stored).length) await page.addInitScript(storeOnce, stored);
       await prepare?.(page);
       await page.goto(url);
       return page;

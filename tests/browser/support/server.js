@@ -3,13 +3,13 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { createInterface } from "node:readline";
 
-/** Starts the binary under test on a free port, with nothing stored. */
-export async function startNoughts(...flags) {
+/** Starts the binary under test on a free port, with nothing stored unless `flags` names a database. */
+export async function startNoughts(flags) {
   const binary = process.env.NOUGHTS_BINARY;
   if (!binary) throw new Error("Set NOUGHTS_BINARY to the server's path, or use tests/browser/run.");
   // An empty environment keeps the developer's own NOUGHTS_* settings out.
   const options = { env: { PATH: process.env.PATH }, stdio: ["ignore", "ignore", "pipe"] };
-  const child = spawn(binary, ["--port", "0", "--database-url", "memory", ...flags], options);
+  const child = spawn(binary, Object.entries({ "--port": "0", "--database-url": "memory", ...flags }).flat(), options);
   const exited = once(child, "exit");
   const log = [];
   const url = await new Promise((resolve, reject) => {
@@ -22,8 +22,8 @@ export async function startNoughts(...flags) {
   });
   return {
     url,
-    async stop() {
-      child.kill();
+    async stop(signal) {
+      child.kill(signal);
       await exited;
     },
   };
@@ -35,6 +35,7 @@ export async function serve(handler) {
   await once(server, "listening");
   return {
     url: `http://127.0.0.1:${server.address().port}`,
+    http: server,
     stop() {
       server.closeAllConnections();
       server.close();

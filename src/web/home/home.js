@@ -1,0 +1,17 @@
+// The first screen: the reader's games, and the ways to start another.
+
+import { find } from "../ui/dom.js";
+import { showScreen } from "../ui/frame.js";
+import { showLobby } from "./lobby.js";
+import { showNewGame } from "./new-game.js";
+import { showPlayNow } from "./play-now.js";
+import { showYourGames } from "./your-games.js";
+
+/** @param {AbortSignal} signal */
+export function showHome(signal) {
+  const screen = showScreen("home-screen");
+  showYourGames(find("#your-games", HTMLElement, screen), signal);
+  showPlayNow(find("#play-now", HTMLElement, screen), signal);
+  showNewGame(find("#new-game", HTMLFormElement, screen), signal);
+  showLobby(find("#lobby", HTMLElement, screen), signal);
+}
