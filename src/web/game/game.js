@@ -83,14 +83,16 @@ export function showGame(signal, id) {
     // Only a rematch agreed just now is followed, so that Back can return to the old game.
     if (next.rematch_id && !game.rematch_id) location.hash = `#/games/${next.rematch_id}`;
     const hasMoved = next.status !== game.status || JSON.stringify(next.moves) !== JSON.stringify(game.moves);
-    if (hasMoved) {
-      passing.controller.abort();
-      passing = { controller: new AbortController() };
-    }
+    if (hasMoved) leavePosition();
     if (hasMoved || next.offer?.kind !== game.offer?.kind) {
       remark = pendingFor(id).some(({ kind }) => kind === "join") ? "" : words.describeUpset(game, next);
     }
     game = next;
+  }
+
+  function leavePosition() {
+    passing.controller.abort();
+    passing = { controller: new AbortController() };
   }
 
   /**
@@ -103,7 +105,10 @@ export function showGame(signal, id) {
     passing.aimed = undefined;
     if (!remark && isPlayable()) {
       if (isRough && !isAimedAt) passing.aimed = cell;
-      else playMove(game, cell);
+      else {
+        leavePosition();
+        playMove(game, cell);
+      }
     }
     draw();
   }

@@ -78,6 +78,9 @@ function prospectOf(error) {
   return problem && status < 500 ? "firm" : "doubtful";
 }
 
+/** @param {ApiError} error */
+export const isRefusal = (error) => prospectOf(error) === "firm";
+
 /**
  * Waits longer after each failure, with jitter so that clients do not all return at once.
  * @param {ApiError} error

@@ -1,7 +1,7 @@
 // Holds a stream of events open. It is read with `fetch`, because EventSource cannot send a key.
 
 import { notePing } from "./clock.js";
-import { backOff, retryNow, setTrouble } from "./connection.js";
+import { backOff, isRefusal, retryNow, setTrouble } from "./connection.js";
 import { ApiError, open } from "./request.js";
 
 const PING_SECONDS = 2;
@@ -18,6 +18,7 @@ const SILENT_SECONDS = 5;
  * @typedef {object} Listener
  * @property {(name: string, data: any) => void} onEvent An unnamed event's name is empty.
  * @property {(isLive: boolean) => void} onLive Events may have been missed before each `true`.
+ * @property {() => void} onRefused Its game or its key has probably gone.
  */
 
 /**
@@ -26,7 +27,7 @@ const SILENT_SECONDS = 5;
  * @param {Listener} listener
  * @param {AbortSignal} signal Closes it for good.
  */
-export async function holdStream(source, { onEvent, onLive }, signal) {
+export async function holdStream(source, { onEvent, onLive, onRefused }, signal) {
   const owner = Symbol();
   let failures = 0;
   signal.addEventListener("abort", () => setTrouble(owner, undefined));
@@ -41,8 +42,9 @@ export async function holdStream(source, { onEvent, onLive }, signal) {
   while (!signal.aborted) {
     const error = await readUntilBroken(source, onFirstText, onEvent, signal);
     if (signal.aborted) return;
-    setTrouble(owner, error);
+    setTrouble(owner, isRefusal(error) ? undefined : error);
     onLive(false);
+    if (isRefusal(error)) onRefused();
     await backOff(error, ++failures, signal);
   }
 }

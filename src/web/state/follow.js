@@ -6,7 +6,7 @@ import { retryNow } from "../net/connection.js";
 import { ApiError } from "../net/request.js";
 import { holdStream } from "../net/stream.js";
 import { account, accountChanged } from "./account.js";
-import { gameArrived, publish, publishGone } from "./games.js";
+import { gameArrived, gameGone, publish, publishGone } from "./games.js";
 import { readAccountGames } from "./own-games.js";
 
 const POLL_MS = 3000;
@@ -21,7 +21,7 @@ export function accountStream() {
  * Every screen calls this once.
  * @param {AbortSignal} signal Aborted on leaving the screen.
  * @param {object} needs
- * @param {() => Source | undefined} [needs.source] Asked again whenever a game arrives or the account changes.
+ * @param {() => Source | undefined} [needs.source] Asked again whenever a game comes or goes, or the account changes.
  * @param {(signal: AbortSignal) => Promise<unknown>} [needs.read] Reads what missed events would have brought.
  */
 export function follow(signal, { source = accountStream, read } = {}) {
@@ -55,7 +55,7 @@ export function follow(signal, { source = accountStream, read } = {}) {
     if (next?.url === current?.url && next?.token === current?.token) return;
     streaming.abort();
     [streaming, current, isLive] = [new AbortController(), next, false];
-    if (next) holdStream(next, { onEvent, onLive }, AbortSignal.any([signal, streaming.signal]));
+    if (next) holdStream(next, { onEvent, onLive, onRefused: catchUp }, AbortSignal.any([signal, streaming.signal]));
   }
 
   /** @param {boolean} isNowLive */
@@ -71,8 +71,7 @@ export function follow(signal, { source = accountStream, read } = {}) {
   }
 
   signal.addEventListener("abort", () => clearTimeout(pollTimer));
-  gameArrived.on(connect, signal);
-  accountChanged.on(connect, signal);
+  for (const channel of [gameArrived, gameGone, accountChanged]) channel.on(connect, signal);
   document.addEventListener("visibilitychange", wake, { signal });
   addEventListener("online", retryNow, { signal });
   wake();

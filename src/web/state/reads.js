@@ -1,6 +1,7 @@
 // What the client asks of the server. Each read is repeated until it is answered or its signal is aborted.
 
 /** @import { Account, Analysis, Game, Leaderboard, Lobby, Review, Tournament, Versus } from "noughts-api" */
+/** @import { Call } from "../net/request.js" */
 
 import { insist } from "../net/connection.js";
 import { codeOf, request } from "../net/request.js";
@@ -9,23 +10,26 @@ import { publish, publishGone } from "./games.js";
 
 /** @typedef {Record<string, string | number | null | undefined>} Query */
 
+/** The computer may have to wait its turn, and a review judges every move of a game. */
+const THINKING_MS = 60_000;
+
 /**
  * @param {string} path
  * @param {Query} query
  * @param {AbortSignal | undefined} signal
- * @param {string} [token]
+ * @param {Pick<Call, "token" | "heldMs">} [rest]
  */
-function read(path, query, signal, token) {
+function read(path, query, signal, rest) {
   const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
   const url = given.length ? `${path}?${new URLSearchParams(given)}` : path;
-  return insist((attempt) => request({ url, token }, attempt), signal);
+  return insist((attempt) => request({ url, ...rest }, attempt), signal);
 }
 
 /** @type {(path: string, query: Query, signal?: AbortSignal) => Promise<any>} */
 async function readAsAccount(path, query, signal) {
   const key = account()?.key;
   try {
-    return await read(path, query, signal, key);
+    return await read(path, query, signal, { token: key });
   } catch (error) {
     if (codeOf(error) === "invalid_token") dropKey(key);
     throw error;
@@ -62,7 +66,7 @@ export async function readMe(signal) {
 }
 
 /** @type {(key: string, signal: AbortSignal) => Promise<Account>} */
-export const readOwnerOf = (key, signal) => read("me", {}, signal, key);
+export const readOwnerOf = (key, signal) => read("me", {}, signal, { token: key });
 
 /** @type {(id: string, signal: AbortSignal) => Promise<Account>} */
 export const readAccount = (id, signal) => read(`accounts/${id}`, {}, signal);
@@ -77,10 +81,10 @@ export const listGames = (query, signal) => read("games", query, signal);
 export const listMyGames = (query, signal) => readAsAccount("me/games", query, signal);
 
 /** @type {(id: string, signal: AbortSignal) => Promise<Analysis>} */
-export const readAnalysis = (id, signal) => read(`games/${id}/analysis`, {}, signal);
+export const readAnalysis = (id, signal) => read(`games/${id}/analysis`, {}, signal, { heldMs: THINKING_MS });
 
 /** @type {(id: string, signal: AbortSignal) => Promise<Review>} */
-export const readReview = (id, signal) => read(`games/${id}/review`, {}, signal);
+export const readReview = (id, signal) => read(`games/${id}/review`, {}, signal, { heldMs: THINKING_MS });
 
 /** @type {(query: Query, signal: AbortSignal) => Promise<Leaderboard>} */
 export const readLeaderboard = (query, signal) => read("leaderboard", query, signal);

@@ -1,6 +1,6 @@
 // A tournament's page: entering, starting, live standings and its games.
 
-/** @import { Game, Tournament } from "noughts-api" */
+/** @import { GameSummary, Tournament } from "noughts-api" */
 /** @import { Action } from "../ui/buttons.js" */
 
 import { pause } from "../lib/pause.js";
@@ -8,10 +8,9 @@ import { codeOf } from "../net/request.js";
 import { account, accountChanged } from "../state/account.js";
 import { changeTournament, ensureKey } from "../state/changes.js";
 import { follow } from "../state/follow.js";
-import { gameArrived } from "../state/games.js";
+import { ownGames, ownGamesChanged } from "../state/games.js";
 import { awaited, changeAnswered, outboxChanged, pendingFor } from "../state/outbox.js";
 import { listTournamentGames, readTournament } from "../state/reads.js";
-import { belongsToAccount } from "../state/seats.js";
 import { createButtons } from "../ui/buttons.js";
 import { enableCopy } from "../ui/copy.js";
 import { find, setText, showIf } from "../ui/dom.js";
@@ -87,7 +86,7 @@ export async function showTournament(signal, id) {
     } else refresh();
   }, signal);
   for (const channel of [accountChanged, outboxChanged]) channel.on(draw, signal);
-  gameArrived.on((game) => game.tournament_id === id && openIfNew(game), signal);
+  ownGamesChanged.on(() => openOnce(ownGames().find((game) => game.tournament_id === id && game.turn)), signal);
   follow(signal);
   while (screen.isConnected) {
     await refresh();
@@ -103,10 +102,10 @@ const isEntered = ({ standings }) => standings.some((entrant) => entrant.account
 
 /**
  * Missing a first move loses the game.
- * @param {Game} game
+ * @param {GameSummary | undefined} game
  */
-function openIfNew(game) {
-  if (!game.turn || game.moves.length >= 2 || !belongsToAccount(game) || opened.has(game.id)) return;
+function openOnce(game) {
+  if (!game || opened.has(game.id)) return;
   opened.add(game.id);
   location.hash = `#/games/${game.id}`;
 }

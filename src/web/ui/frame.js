@@ -69,6 +69,6 @@ function drawSummons(game) {
   showIf(document, "#summons", game);
   const opponent = game?.players.find((player) => player.number !== yourNumber(game));
   if (!game || !opponent) return;
-  setText(document, "#summons span", `The clock is running against ${nameOf(opponent)}.`);
+  setText(document, "#summons span", `Your game with ${nameOf(opponent)} is on the clock.`);
   find("#summons a", HTMLAnchorElement).href = `#/games/${game.id}`;
 }

@@ -4,25 +4,31 @@ import axe from "axe-core";
 import { button, cell, heading, PHONE, warning } from "../support/client.js";
 import { expect, test } from "../support/fixtures.js";
 
+const LARGE = { width: 1180, height: 720 };
+/** Axe is slow, so it is run on two looks, which between them have both sizes and both sets of colours. */
 const LOOKS = [
-  ["small", "dark", PHONE.viewport],
-  ["large", "light", { width: 1180, height: 720 }],
+  { size: "small", viewport: PHONE.viewport, colorScheme: "light" },
+  { size: "small", viewport: PHONE.viewport, colorScheme: "dark", isAudited: true },
+  { size: "large", viewport: LARGE, colorScheme: "dark" },
+  { size: "large", viewport: LARGE, colorScheme: "light", isAudited: true },
 ];
 
-async function inspect(page, name) {
-  await page.evaluate(axe.source);
-  for (const [size, colorScheme, viewport] of LOOKS) {
+async function inspect(page, screen) {
+  if (!(await page.evaluate(() => "axe" in globalThis))) await page.evaluate(axe.source);
+  for (const { size, viewport, colorScheme, isAudited } of LOOKS) {
+    const name = `${screen}-${size}-${colorScheme}`;
     await page.setViewportSize(viewport);
     await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate(() => globalThis.axe.run());
-    const faults = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
-    expect.soft(faults, `${name}, ${size}`).toEqual([]);
     expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(viewport.width);
-    await page.screenshot({ path: test.info().outputPath(`${name}-${size}.png`), fullPage: true });
+    await page.screenshot({ path: test.info().outputPath(`${name}.png`), fullPage: true });
+    if (!isAudited) continue;
+    const { violations } = await page.evaluate(() => globalThis.axe.run({ resultTypes: ["violations"] }));
+    const faults = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
+    expect.soft(faults, name).toEqual([]);
   }
 }
 
-test("every screen is accessible, small and dark or large and light", async ({ visit, relay, api, signUp }) => {
+test("every screen is accessible, and fits a small window and a large one", async ({ visit, relay, api, signUp }) => {
   test.slow();
   const [adam, ali] = [await signUp("Adam"), await signUp("Alexandra Wolfeschlegelsteinhausenbergerdorff")];
   const start = async (setup, cells) => {
