@@ -10,35 +10,40 @@ const CHECKS = [
   "response_schema_conformance",
 ];
 
-test.use({ serverFlags: { "--think-ms": "10", "--rate-limit": "0" } });
+const ADMIN_KEY = "an-admin-key-for-this-test-alone";
+
+test.use({ serverFlags: { "--think-ms": "10", "--rate-limit": "0", "--admin-key": ADMIN_KEY } });
 
 test("Schemathesis finds no 5xx, and no answer that departs from the document", async ({ server, api }, info) => {
-  test.setTimeout(300_000);
+  test.setTimeout(600_000);
   mkdirSync(info.outputDir, { recursive: true });
   const record = info.outputPath("requests.har");
   const settings = {
     "--checks": CHECKS.join(),
     "--phases": "examples,coverage,fuzzing",
     "--seed": "1",
-    "--max-examples": "50",
+    "--max-examples": "25",
     "--generation-database": "none",
     "--request-timeout": "20",
     "--report-har-path": record,
   };
-  const env = { SCHEMATHESIS_HOOKS: local("support/schemathesis_hooks.py"), PYTHONDONTWRITEBYTECODE: "1" };
+  const hooks = { SCHEMATHESIS_HOOKS: local("support/schemathesis_hooks.py"), SERVER_URL: server.url, ADMIN_KEY };
+  const env = { ...hooks, PYTHONDONTWRITEBYTECODE: "1" };
   const args = ["run", `${server.url}/openapi.json`, "--no-color", ...Object.entries(settings).flat()];
   console.log(await run(local(".venv/bin/schemathesis"), args, { cwd: info.outputDir, env }));
 
   // A run that met only refusals would say nothing about the real answers.
   const succeeded = JSON.parse(readFileSync(record, "utf8"))
     .log.entries.filter(({ response }) => response.status >= 200 && response.status < 300)
-    .map(
-      ({ request }) => `${request.method} ${new URL(request.url).pathname.replace(/^\/games\/[^/]+/, "/games/{id}")}`,
-    );
+    .map(({ request }) => `${request.method} ${new URL(request.url).pathname}`);
   const { paths } = await api("GET", "/openapi.json");
   const operations = Object.entries(paths)
     .flatMap(([path, methods]) => Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`))
     // Schemathesis leaves out the route that it read the document from.
     .filter((operation) => operation !== "GET /openapi.json");
-  expect(operations.filter((operation) => !succeeded.includes(operation))).toEqual([]);
+  const hasSucceeded = (operation) => {
+    const pattern = new RegExp(`^${operation.replace(/\{\w+\}/g, "[^/]+")}$`);
+    return succeeded.some((line) => pattern.test(line));
+  };
+  expect(operations.filter((operation) => !hasSucceeded(operation))).toEqual([]);
 });

@@ -1,55 +1,142 @@
-"""Aims Schemathesis at real games. Left alone, it holds no tokens and reaches few states of a game."""
+"""Aims Schemathesis at real games, accounts and tournaments. Left alone, it holds no keys and reaches few states."""
 
 import collections
 import itertools
+import os
 import re
 import threading
 
 import requests
 import schemathesis
 
-WON = [{"cell": cell} for cell in (1, 4, 2, 5, 3)]
-SETUPS = [
-    {"moves": [{"cell": 9}]},
+SERVER = os.environ["SERVER_URL"]
+ADMIN_KEY = os.environ["ADMIN_KEY"]
+GAMES = [
+    {"moves": [9]},
     {"access": "public"},
-    {"moves": WON},
+    {"moves": [1, 4, 2, 5, 3]},
     {"access": "private", "size": 19, "turn_seconds": 600},
     {"players": [{"computer": "easy"}, {}], "rows": 4, "columns": 7},
+    {"access": "private", "clock_seconds": 600, "hints": False},
     None,
 ]
-NO_SUCH_GAME = "00000000-0000-4000-8000-000000000000"
+ADMINS_OPERATIONS = {"PATCH /games/{id}/players/{number}", "DELETE /accounts/{id}", "GET /metrics"}
+NO_SUCH_ID = "00000000-0000-4000-8000-000000000000"
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 calls = collections.defaultdict(itertools.count)
+session = requests.Session()
 
 
-@schemathesis.hook
-def before_call(context, case, kwargs):
-    if "after" in case.query:
-        case.query["wait"] = 0  # A long poll would hold up the run.
-    if not UUID.fullmatch(str(case.path_parameters.get("id"))):
-        return
-    lap, place = divmod(next(calls[case.operation.label]), len(SETUPS))
-    setup = SETUPS[place]
-    if setup is None:
-        # Its own id may be one that it saw in an answer, and that game's stream would never end.
-        case.path_parameters["id"] = NO_SUCH_GAME
-        return
-    games = f"{case.operation.base_url.rstrip('/')}/games"
-    # A stream ends only when its game is removed, and a `link` game's id is enough for that.
-    is_stream = case.operation.path.endswith("/events")
-    response = requests.post(games, json={} if is_stream else setup, timeout=10)
+def post(path, body=None, key=None):
+    response = session.post(SERVER + path, json=body, headers={"Noughts-Token": key}, timeout=20)
     response.raise_for_status()
-    game = response.json()
-    case.path_parameters["id"] = game["id"]
+    return response.json()
 
+
+def delete_soon(path, key=None):
+    """A stream ends only when what it follows is removed."""
+    options = {"headers": {"Noughts-Token": key}, "timeout": 20}
+    threading.Timer(0.2, requests.delete, [SERVER + path], options).start()
+
+
+def sign(case, key):
+    case.headers.pop("Idempotency-Key", None)
+    case.headers["Authorization"] = f"Bearer {key}"
+
+
+def names_an_id(case):
+    return UUID.fullmatch(str(case.path_parameters.get("id")))
+
+
+def aim_at_game(case, count):
+    if not names_an_id(case):
+        return
+    lap, place = divmod(count, len(GAMES))
+    if GAMES[place] is None:
+        # Its own id may be one that it saw in an answer, and that game's stream would never end.
+        case.path_parameters["id"] = NO_SUCH_ID
+        return
+    is_stream = case.operation.path.endswith("/events")
+    game = post("/games", {} if is_stream else GAMES[place])
+    case.path_parameters["id"] = game["id"]
     # Invented credentials and tags are nearly always refused, so every other lap has real ones.
     if lap % 2 == 0:
         for condition in ("If-Match", "If-None-Match"):
             if condition in case.headers:
-                case.headers[condition] = response.headers["ETag"]
+                case.headers[condition] = f'"{game["version"]}"'
         case.headers.pop("Idempotency-Key", None)
         for seat in game.get("tokens", [])[:1]:
-            case.headers["Authorization"] = f"Bearer {seat['token']}"
+            sign(case, seat["token"])
     if is_stream:
-        threading.Timer(0.2, requests.delete, [f"{games}/{game['id']}"]).start()
+        delete_soon(f"/games/{game['id']}")
+
+
+def aim_at_games(case, count):
+    """Any id that it has seen in an answer is swapped for a game that is about to go, or for none."""
+    if "games" not in case.query:
+        return
+    game = post("/games")["id"] if count % 2 else NO_SUCH_ID
+    given = case.query["games"]
+    swapped = [UUID.sub(game, str(part)) for part in (given if isinstance(given, list) else [given])]
+    case.query["games"] = ",".join(swapped)
+    delete_soon(f"/games/{game}")
+
+
+def aim_at_account(case, count):
+    if count % 4 == 3:
+        return
+    account = post("/accounts")
+    sign(case, account["key"])
+    post("/games", {"computer": "easy"}, account["key"])
+    if names_an_id(case):
+        case.path_parameters["id"] = account["id"]
+    if "other" in case.path_parameters and count % 2 == 0:
+        case.path_parameters["other"] = post("/accounts")["id"]
+    if case.operation.path == "/me/events":
+        delete_soon("/me", account["key"])
+
+
+def aim_at_tournament(case, count):
+    if count % 4 == 3:
+        return
+    keys = [post("/accounts")["key"] for _ in range(2)]
+    sign(case, keys[count % 5 == 4])
+    if not names_an_id(case):
+        return
+    case.path_parameters["id"] = post("/tournaments", {"name": "Cup"}, keys[0])["id"]
+    path = f"/tournaments/{case.path_parameters['id']}"
+    for key in keys:
+        post(f"{path}/players", key=key)
+    if count % 3 == 2:
+        post(f"{path}/start", key=keys[0])
+
+
+def aim_at_seek(case, count):
+    case.query["wait"] = 0
+    if isinstance(case.body, dict) and case.body.get("wait"):
+        case.body["wait"] = 0
+    if count % 2:
+        sign(case, post("/accounts")["key"])
+
+
+AIMS = {
+    "games": aim_at_game,
+    "events": aim_at_games,
+    "me": aim_at_account,
+    "accounts": aim_at_account,
+    "tournaments": aim_at_tournament,
+    "seeks": aim_at_seek,
+}
+
+
+@schemathesis.hook
+def before_call(context, case, kwargs):
+    if "after" in case.query or "turn" in case.query:
+        case.query["wait"] = 0  # A long poll would hold up the run.
+    label = case.operation.label
+    count = next(calls[label])
+    if aim := AIMS.get(case.operation.path.split("/")[1]):
+        aim(case, count)
+    if label in ADMINS_OPERATIONS and count % 2 == 0:
+        sign(case, ADMIN_KEY)
