@@ -1,6 +1,6 @@
 // What the client asks of the server. Each read is repeated until it is answered or its signal is aborted.
 
-/** @import { Account, Analysis, Game, Leaderboard, Lobby, Review, Tournament, Versus } from "noughts-api" */
+/** @import { Account, Analysis, Game, Leaderboard, Lobby, Review, Tally, Tournament } from "noughts-api" */
 /** @import { Call } from "../net/request.js" */
 
 import { insist } from "../net/connection.js";
@@ -71,7 +71,7 @@ export const readOwnerOf = (key, signal) => read("me", {}, signal, { token: key 
 /** @type {(id: string, signal: AbortSignal) => Promise<Account>} */
 export const readAccount = (id, signal) => read(`accounts/${id}`, {}, signal);
 
-/** @type {(id: string, other: string, signal: AbortSignal) => Promise<Versus>} */
+/** @type {(id: string, other: string, signal: AbortSignal) => Promise<Tally>} */
 export const readVersus = (id, other, signal) => read(`accounts/${id}/versus/${other}`, {}, signal);
 
 /** @type {(query: Query, signal: AbortSignal) => Promise<Lobby>} */

@@ -63,7 +63,7 @@ export async function showTournament(signal, id) {
     setText(screen, "#rules", describeRules(tournament));
     setText(screen, "#state", state);
     showIf(screen, "#invitation", status === "waiting");
-    showIf(screen, "#stay", status !== "finished" && isEntered(tournament));
+    showIf(screen, "#stay", isPlaying(tournament));
     form.hidden = status !== "waiting" || isEntered(tournament);
     drawStandings(screen, "Points", standings, ({ points }) => String(points).replace(/^0?\.5$|\.5$/, "½"));
     drawActions(actionsIn(tournament));
@@ -100,6 +100,10 @@ const isOwner = ({ owner }) => owner === account()?.id;
 /** @param {Tournament} tournament */
 const isEntered = ({ standings }) => standings.some((entrant) => entrant.account === account()?.id);
 
+/** @param {Tournament} tournament */
+const isPlaying = ({ status, standings }) =>
+  status !== "finished" && standings.some((entrant) => entrant.account === account()?.id && !entrant.withdrawn);
+
 /**
  * Missing a first move loses the game.
  * @param {GameSummary | undefined} game
@@ -129,7 +133,7 @@ function actionsIn(tournament) {
     const run = () => changeTournament(id, "begin");
     actions.push({ label: "Start tournament", run, isPrimary: true, isOff: isOff || standings.length < 2 });
   }
-  if (isEntered(tournament) && status !== "finished") {
+  if (isPlaying(tournament)) {
     const question = status === "waiting" ? undefined : "Withdraw? You lose the games that are still to come.";
     actions.push({ label: "Withdraw", question, run: () => changeTournament(id, "withdraw"), isOff });
   }

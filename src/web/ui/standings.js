@@ -1,11 +1,13 @@
 // A table of accounts in order, for the leaderboard and for tournaments.
 
+/** @import { Tally } from "noughts-api" */
+
 import { account } from "../state/account.js";
-import { drawList, find, setText } from "./dom.js";
+import { drawList, find, setText, showIf } from "./dom.js";
 import { describeRecord } from "./words.js";
 
 /**
- * @template {{ rank: number, account: string | null, name: string, won: number, drawn: number, lost: number }} Row
+ * @template {Tally & { rank: number, account: string | null, name: string, withdrawn?: boolean }} Row
  * @param {HTMLElement} within Holds the template `standings`.
  * @param {string} scoreTitle
  * @param {Row[]} rows
@@ -21,9 +23,12 @@ export function drawStandings(within, scoreTitle, rows, describeScore) {
     entry.ariaCurrent = String(row.account === account()?.id);
     setText(entry, ".rank", String(row.rank));
     setText(entry, "a", row.name);
+    showIf(entry, ".withdrawn", row.withdrawn);
     setText(entry, ".score", describeScore(row));
     setText(entry, ".record", describeRecord(row));
     // A removed account keeps its place in a tournament, but has no page.
-    if (row.account) find("a", HTMLAnchorElement, entry).href = `#/players/${row.account}`;
+    const link = find("a", HTMLAnchorElement, entry);
+    if (row.account) link.href = `#/players/${row.account}`;
+    else link.removeAttribute("href");
   });
 }

@@ -74,11 +74,27 @@ test("a tournament is made, entered and played, with live standings", async ({ v
 
   await button(ali, "Standings").click();
   for (const page of [ali, watcher]) {
-    await expect(page.getByRole("row")).toHaveText([/Points/, /Adam\s+1½\s+1–1–0/, /Ali\s+½\s+0–1–1/]);
+    const rows = [/Points/, /Adam\s+1½\s+1–1–0/, /Ali\s+½\s+0–1–1/];
+    await expect(page.getByRole("row")).toHaveText(rows, { useInnerText: true });
   }
   await expect(ali.getByRole("link", { name: /^View/ })).toHaveCount(2);
   await button(adam, "Standings").click();
   await button(adam, "Delete").click();
   await expect(heading(adam)).toHaveText("Tournaments");
   await expect(heading(watcher)).toHaveText("This tournament is not here");
+});
+
+test("an entrant who withdraws is marked, and is not offered it again", async ({ visit, server, api, signUp }) => {
+  const [adam, ...others] = [await signUp("Adam"), await signUp("Ali"), await signUp("Åsa")];
+  const path = `/tournaments/${(await api("POST", "/tournaments", { name: "Cup" }, adam.key)).id}`;
+  for (const { key } of [adam, ...others]) await api("POST", `${path}/players`, {}, key);
+  await api("POST", `${path}/start`, {}, adam.key);
+  const { games } = await api("GET", `${path}/games`, undefined, adam.key);
+  const resting = [adam, ...others].find(({ id }) => games[0].players.every((player) => player.account !== id));
+
+  const page = await visit(`${server.url}/#${path}`, { stored: { account: resting } });
+  await button(page, "Withdraw").click();
+  await expect(page.getByRole("row", { name: resting.name }).getByText("withdrawn")).toBeVisible();
+  await expect(button(page, "Withdraw")).toHaveCount(0);
+  await expect(page.getByText("Stay on this page")).toBeHidden();
 });

@@ -92,7 +92,7 @@ test("a refusal is explained at the field at fault", async ({ visit, server }) =
   const adam = await visit(server.url);
   await fillIn(adam, { "Your symbol": "xx" });
   await button(adam, "Start game").click();
-  await expect(adam.getByRole("alert")).toHaveText(/^Your symbol: .*one character/);
+  await expect(alert(adam)).toHaveText(/^Your symbol: .*one character/);
   await expect(adam.getByLabel("Your symbol")).toBeFocused();
 
   await startGame(adam, MODES.friend, { "Your symbol": "x" });

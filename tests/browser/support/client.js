@@ -64,7 +64,7 @@ export async function openSeat({ visit, api }, url, setup = {}, options = {}) {
 
 /** Stops the page's timers while `steps` run, so that presses are as quick as a double tap on any machine. */
 export async function inOneInstant(page, steps) {
-  await page.clock.pauseAt((await page.evaluate(Date.now)) + 60_000);
+  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 60_000);
   await steps();
   await page.clock.resume();
 }
