@@ -1,89 +1,110 @@
-//! Measures the engine's speed and strength on one core. `docs/engine.md` has the results.
+//! Measures the engine's speed and strength on one core, and fits its weights. `docs/engine.md` has the results.
 //!
-//! `cargo bench --bench engine -- [speed] [levels] [outside] [--think MS] [--games N] [--grace MS] [PROGRAM]`
-//!
-//! With no part named, all three run. `PROGRAM` is the path of an opponent that speaks the Piskvork protocol.
-//! `--grace` adds to the time that it is told it has, for a program that keeps some back as a safety margin.
+//! `cargo bench --bench engine -- --help` lists the parts and the options.
 
+mod chances;
+mod fit;
 mod matches;
+mod openings;
 mod piskvork;
+mod records;
 mod speed;
 
 use std::error::Error;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use noughts::game::Level;
+use clap::{Parser, ValueEnum};
+use noughts::engine::lab::Model;
+use noughts::game::{Level, Rules};
 
-use self::matches::{Computer, play_match};
+use self::matches::{Computer, Search, play_match};
 use self::piskvork::Program;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const PARTS: [&str; 3] = ["speed", "levels", "outside"];
-
-struct Options {
-    parts: Vec<String>,
-    think: Duration,
-    grace: Duration,
-    games: u64,
-    program: Option<PathBuf>,
+#[derive(Clone, Copy, ValueEnum)]
+enum Part {
+    /// Times of analyses and moves, and nodes a second
+    Speed,
+    /// How well calls keep to their time
+    Limits,
+    /// Each level against the one below
+    Levels,
+    /// `hard` against --program
+    Outside,
+    /// --weights against the built-in ones
+    Duel,
+    /// How well `chance` foretells results
+    Chances,
+    /// Makes the weights anew
+    Fit,
 }
 
-impl Options {
-    fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Options> {
-        let mut options = Options {
-            parts: Vec::new(),
-            think: Duration::from_millis(500),
-            grace: Duration::ZERO,
-            games: 40,
-            program: None,
-        };
-        while let Some(argument) = arguments.next() {
-            let mut number =
-                || arguments.next().and_then(|text| text.parse().ok()).ok_or(format!("{argument} needs a number"));
-            match argument.as_str() {
-                // Cargo adds this one.
-                "--bench" => {}
-                "--think" => options.think = Duration::from_millis(number()?),
-                "--grace" => options.grace = Duration::from_millis(number()?),
-                "--games" => options.games = number()?,
-                part if PARTS.contains(&part) => options.parts.push(argument),
-                path if PathBuf::from(path).is_file() => options.program = Some(path.into()),
-                _ => {
-                    return Err(
-                        format!("{argument} is not a part ({}), an option or a program", PARTS.join(", ")).into()
-                    );
-                }
-            }
-        }
-        Ok(options)
-    }
-
-    fn wants(&self, part: &str) -> bool {
-        self.parts.is_empty() || self.parts.iter().any(|wanted| wanted == part)
-    }
+#[derive(Parser)]
+struct Options {
+    #[arg(default_values = ["speed", "limits", "levels"])]
+    parts: Vec<Part>,
+    /// The engine's milliseconds for a move
+    #[arg(long, default_value_t = 500)]
+    think: u64,
+    /// The games of a match, or those that `chances` plays
+    #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u16).range(2..))]
+    games: u16,
+    /// Openings for a match, or games for `chances`, in place of our own: a line each, ending in `column,row` moves
+    #[arg(long)]
+    from: Option<PathBuf>,
+    /// An opponent that speaks the Piskvork protocol
+    #[arg(long)]
+    program: Option<PathBuf>,
+    /// That program's milliseconds for a move, if they are to differ
+    #[arg(long)]
+    their_think: Option<u64>,
+    /// A file that `fit` wrote
+    #[arg(long)]
+    weights: Option<PathBuf>,
+    /// The search for each move of `duel` and each position of `chances`
+    #[arg(long, default_value_t = 10_000)]
+    nodes: u64,
+    /// Where `fit` writes
+    #[arg(long, default_value = "src/engine/model")]
+    into: PathBuf,
+    /// Cargo adds this one.
+    #[arg(long, hide = true)]
+    bench: bool,
 }
 
 fn main() -> Result<()> {
-    let options = Options::parse(std::env::args().skip(1))?;
-    let computer = |level| Computer { level, think: options.think };
-    if options.wants("speed") {
-        speed::report(options.think)?;
-    }
-    if options.wants("levels") {
-        for (stronger, weaker) in [(Level::Medium, Level::Easy), (Level::Hard, Level::Medium)] {
-            play_match([&mut computer(stronger), &mut computer(weaker)], options.games)?;
+    let options = Options::parse();
+    options.parts.iter().try_for_each(|&part| run(part, &options))
+}
+
+fn run(part: Part, options: &Options) -> Result<()> {
+    let (rules, think) = (Rules::new(15, 15, Some(5))?, Duration::from_millis(options.think));
+    let (games, nodes) = (usize::from(options.games), options.nodes);
+    let recorded = options.from.as_ref().map(|path| records::read(path, rules)).transpose()?;
+    let openings = || recorded.clone().unwrap_or_else(|| openings::for_match(rules, games / 2));
+    let computer = |level| Computer { level, think };
+    match part {
+        Part::Speed => speed::report(think),
+        Part::Limits => speed::report_overrun().and_then(|()| speed::report_reviews()),
+        Part::Levels => {
+            let openings = openings();
+            play_match([&mut computer(Level::Medium), &mut computer(Level::Easy)], &openings)?;
+            play_match([&mut computer(Level::Hard), &mut computer(Level::Medium)], &openings)
         }
-    }
-    if options.wants("outside") {
-        match &options.program {
-            Some(path) => play_match(
-                [&mut computer(Level::Hard), &mut Program::new(path, options.think + options.grace)],
-                options.games,
-            )?,
-            None => println!("No match against an outside opponent was played: give the path of a Piskvork program."),
+        Part::Outside => {
+            let path = options.program.as_ref().ok_or("`outside` needs --program")?;
+            let program = &mut Program::new(path, options.their_think.map_or(think, Duration::from_millis));
+            play_match([&mut computer(Level::Hard), program], &openings())
         }
+        Part::Duel => {
+            let text = std::fs::read_to_string(options.weights.as_ref().ok_or("`duel` needs --weights")?)?;
+            let model = &Model::parse(&text).ok_or("the weights do not fit the model")?;
+            let built_in = &mut Search { name: "built-in", model: Model::built_in(rules), nodes };
+            play_match([&mut Search { name: "new", model, nodes }, built_in], &openings())
+        }
+        Part::Chances => chances::report(recorded, rules, games, nodes),
+        Part::Fit => fit::COURSES.iter().try_for_each(|course| fit::fit(course, &options.into)),
     }
-    Ok(())
 }

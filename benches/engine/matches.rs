@@ -1,15 +1,13 @@
-//! Matches on 15×15 with five in a row. Each opening is played twice, once from each side.
+//! Matches. Each opening is played twice, once from each side.
 
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
+use noughts::engine::lab::{self, Model};
 use noughts::engine::{Limits, choose_move};
-use noughts::game::{Cell, Level, Outcome, Position, Rules, Seat};
+use noughts::game::{Cell, Level, Outcome, Position, Rules};
 
 use crate::Result;
-
-const SIDE: i64 = 15;
-const OPENING_MARKS: usize = 4;
 
 pub trait Player {
     fn name(&self) -> String;
@@ -37,18 +35,37 @@ impl Player for Computer {
     }
 }
 
+/// The heuristic search alone, whose games do not depend on the machine.
+pub struct Search<'a> {
+    pub name: &'a str,
+    pub model: &'a Model,
+    pub nodes: u64,
+}
+
+impl Player for Search<'_> {
+    fn name(&self) -> String {
+        self.name.into()
+    }
+
+    fn choose(&mut self, position: &Position, seed: u64) -> Result<Cell> {
+        Ok(lab::search(position, self.model, self.nodes, &mut Rng::with_seed(seed)).0)
+    }
+}
+
 #[derive(Default)]
 struct Record {
-    wins: u64,
+    wins: usize,
     move_times: Vec<Duration>,
 }
 
-pub fn play_match(mut players: [&mut dyn Player; 2], games: u64) -> Result<()> {
-    let mut records = [Record::default(), Record::default()];
-    for game in 0..games {
-        play_game(&mut players, &mut records, game)?;
+pub fn play_match(mut players: [&mut dyn Player; 2], openings: &[Position]) -> Result<()> {
+    let (mut records, rng) = ([Record::default(), Record::default()], &mut Rng::with_seed(0));
+    for opening in openings {
+        for starter in 0..2 {
+            play_game(&mut players, &mut records, opening.clone(), starter, rng)?;
+        }
     }
-    let [wins, losses] = records.each_ref().map(|record| record.wins);
+    let (games, [wins, losses]) = (2 * openings.len(), records.each_ref().map(|record| record.wins));
     let draws = games - wins - losses;
     let score = 100.0 * (wins as f64 + draws as f64 / 2.0) / games as f64;
     let [first, second] = players.map(|player| player.name());
@@ -65,11 +82,16 @@ pub fn play_match(mut players: [&mut dyn Player; 2], games: u64) -> Result<()> {
     Ok(())
 }
 
-fn play_game(players: &mut [&mut dyn Player; 2], records: &mut [Record; 2], game: u64) -> Result<()> {
-    let rng = &mut Rng::with_seed(game / 2);
-    let mut position = opening(if game.is_multiple_of(2) { Seat::One } else { Seat::Two }, rng)?;
+fn play_game(
+    players: &mut [&mut dyn Player; 2],
+    records: &mut [Record; 2],
+    mut position: Position,
+    starter: usize,
+    rng: &mut Rng,
+) -> Result<()> {
     players.iter_mut().try_for_each(|player| player.prepare(position.rules()))?;
-    let index = |seat| usize::from(seat == Seat::Two);
+    let starter_seat = position.to_move();
+    let index = |seat| starter ^ usize::from(seat != starter_seat);
     while position.outcome().is_none() {
         let (mover, start) = (index(position.to_move()), Instant::now());
         let cell = players[mover].choose(&position, rng.u64(..))?;
@@ -80,14 +102,4 @@ fn play_game(players: &mut [&mut dyn Player; 2], records: &mut [Record; 2], game
         records[index(winner)].wins += 1;
     }
     Ok(())
-}
-
-/// Random marks in the middle 7×7, so that players who never vary still play different games.
-fn opening(first: Seat, rng: &mut Rng) -> Result<Position> {
-    let mut position = Position::new(Rules::new(SIDE, SIDE, Some(5))?, first);
-    let is_central = |cell: &Cell| [cell.row(), cell.column()].iter().all(|place| (5..=11).contains(place));
-    let mut middle: Vec<Cell> = position.legal_moves().filter(is_central).collect();
-    rng.shuffle(&mut middle);
-    middle.into_iter().take(OPENING_MARKS).try_for_each(|cell| position.play(cell))?;
-    Ok(position)
 }

@@ -3,12 +3,15 @@
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use noughts::game::{Cell, Position, Rules};
 
 use crate::Result;
 use crate::matches::Player;
+
+/// Some programs drop a command that comes hard on their own move.
+const BREATHER: Duration = Duration::from_millis(20);
 
 pub struct Program {
     path: PathBuf,
@@ -56,21 +59,24 @@ struct Process {
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     knows_board: bool,
+    ready_at: Instant,
 }
 
 impl Process {
     fn spawn(path: &Path) -> Result<Process> {
         let mut child = Command::new(path).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or("the program has no pipes")?;
-        Ok(Process { child, input, output: BufReader::new(output), knows_board: false })
+        Ok(Process { child, input, output: BufReader::new(output), knows_board: false, ready_at: Instant::now() })
     }
 
     /// Sends a command and returns the first line that is not just commentary.
     fn ask(&mut self, command: &str) -> Result<String> {
-        writeln!(self.input, "{command}")?;
+        std::thread::sleep(self.ready_at.saturating_duration_since(Instant::now()));
+        self.input.write_all(format!("{command}\n").as_bytes())?;
         for line in (&mut self.output).lines() {
             let line = line?.trim().to_owned();
             if !(line.is_empty() || line.starts_with("MESSAGE") || line.starts_with("DEBUG")) {
+                self.ready_at = Instant::now() + BREATHER;
                 return Ok(line);
             }
         }

@@ -4,10 +4,11 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
+use noughts::engine::lab::{self, Model, is_decisive};
 use noughts::engine::{Analysis, Limits, Verdict, analyse, choose_move};
 use noughts::game::{Level, Position, Rules, Seat};
 
-use crate::Result;
+use crate::{Result, openings};
 
 const RUNS: usize = 5;
 /// Long enough that the solver is never cut short.
@@ -31,7 +32,27 @@ pub fn report(think: Duration) -> Result<()> {
         );
     }
     report_later_positions(think)?;
-    report_overrun()
+    report_nodes()
+}
+
+/// The heuristic search over the first moves of some games.
+fn report_nodes() -> Result<()> {
+    const NODES: u64 = 100_000;
+    let rules = Rules::new(15, 15, Some(5))?;
+    let (mut searches, mut time) = (0, Duration::ZERO);
+    for mut position in openings::for_match(rules, 4) {
+        for _ in 0..12 {
+            let search = || lab::search(&position, Model::built_in(rules), NODES, &mut Rng::with_seed(0));
+            let ((cell, choice), times) = timed(1, search);
+            if is_decisive(choice.score) {
+                break;
+            }
+            (searches, time) = (searches + 1, time + times.best);
+            position.play(cell)?;
+        }
+    }
+    println!("15×15 with 5: {:.0} nodes a second", (searches * NODES) as f64 / time.as_secs_f64());
+    Ok(())
 }
 
 /// Every position of 5×5 after one or two moves, and every position of some random games.
@@ -54,9 +75,9 @@ fn report_later_positions(think: Duration) -> Result<()> {
     Ok(())
 }
 
-/// How far past the shortest think time a call runs, on boards where nodes or tables cost the most.
-fn report_overrun() -> Result<()> {
-    let limits = Limits { think: Duration::from_millis(10), seed: 0 };
+/// How far past a very short think time a call runs, on boards where nodes or tables cost the most.
+pub fn report_overrun() -> Result<()> {
+    let limits = Limits { think: Duration::from_millis(2), seed: 0 };
     for (rows, columns, length) in
         [(6, 6, 4), (3, 19, 4), (15, 15, 5), (19, 19, 3), (19, 19, 6), (19, 19, 10), (19, 19, 19)]
     {
@@ -66,9 +87,33 @@ fn report_overrun() -> Result<()> {
             analysis.max(timed(3, || choose_move(position, Level::Hard, limits)).1.best)
         };
         let slowest = game.iter().step_by(game.len().div_ceil(20)).map(slower_call).max().unwrap_or_default();
-        println!("{rows}×{columns} with {length}, given 10ms: slowest position {slowest:.1?}");
+        println!("{rows}×{columns} with {length}, given 2ms: slowest position {slowest:.1?}");
     }
     Ok(())
+}
+
+/// The least that a review can take, and how well it keeps to a limit, on the longest games.
+pub fn report_reviews() -> Result<()> {
+    for length in [3, 4, 5, 6, 7, 10, 19] {
+        let start = empty(19, 19, length)?;
+        let game = dawdling_game(&start);
+        let given = |think| timed(1, || lab::review(&game, Limits { think, seed: 0 })).1.best;
+        let (least, of_one) = (given(Duration::ZERO), given(Duration::from_secs(1)));
+        let moves = game.moves().len();
+        println!("19×19 with {length}, review of {moves} moves: {least:.1?} given no time, {of_one:.1?} given 1s");
+    }
+    Ok(())
+}
+
+/// Random moves that do not end the game, for as long as there are any.
+fn dawdling_game(start: &Position) -> Position {
+    let (mut game, mut rng) = (start.clone(), Rng::with_seed(0));
+    while let Some(next) =
+        rng.choice(Vec::from_iter(successors(&game).into_iter().filter(|next| next.outcome().is_none())))
+    {
+        game = next;
+    }
+    game
 }
 
 struct Times {

@@ -51,6 +51,7 @@ impl Budget {
     }
 
     /// Pays for one node. Once it has failed, it always fails.
+    #[inline]
     pub(super) fn spend(&mut self) -> Result<(), Spent> {
         self.nodes_left = self.nodes_left.checked_sub(1).ok_or(Spent)?;
         if self.nodes_left.is_multiple_of(NODES_PER_CLOCK_READING)

@@ -6,6 +6,7 @@ use super::analysis::Verdict;
 use super::board::{Board, CellSet, Threat, Urgency};
 use super::budget::Budget;
 use super::finding::{Finding, Goal};
+use super::model::Model;
 use super::search;
 use super::survey::survey;
 use super::tuning::{DRAWN_GAME_SHARE, EASY_GLANCES, MEDIUM_WHIM_PERCENT};
@@ -24,13 +25,9 @@ pub(super) fn easy(position: &Position, rng: &mut Rng) -> Option<usize> {
 /// Wins, blocks, forks and answers a coming fork, but does not ask where its own forcing moves lead.
 pub(super) fn medium(position: &Position, rng: &mut Rng) -> Option<usize> {
     let (board, mover) = (Board::new(position), position.to_move());
-    let choices = match board.urgency(mover) {
-        Urgency::Five => board.threats(mover, Threat::Five, Threat::Five),
-        Urgency::Lost | Urgency::Block(_) => board.threats(mover.other(), Threat::Five, Threat::Five),
-        Urgency::Fork => board.threats(mover, Threat::Fork, Threat::Fork),
-        Urgency::Parry if !board.parries(mover).is_empty() => board.parries(mover),
-        Urgency::Parry | Urgency::Calm => board.nearby(),
-    };
+    let parries =
+        || Some(board.parries(mover)).filter(|parries| board.urgency(mover) == Urgency::Parry && !parries.is_empty());
+    let choices = board.forced(mover).or_else(parries).unwrap_or_else(|| board.nearby());
     choices.into_iter().max_by_key(|&cell| board.appeal(cell, mover) * (100 + rng.i32(0..=MEDIUM_WHIM_PERCENT)))
 }
 
@@ -49,7 +46,15 @@ pub(super) fn hard(position: &Position, budget: Budget, rng: &mut Rng) -> Option
     if unrefuted.clone().count() == 1 {
         return Some(best.cell);
     }
-    search::best_move(&mut board, position.to_move(), unrefuted.collect(), budget, rng).map(|choice| choice.cell)
+    search::best_move(
+        &mut board,
+        Model::built_in(position.rules()),
+        position.to_move(),
+        unrefuted.collect(),
+        budget,
+        rng,
+    )
+    .map(|choice| choice.cell)
 }
 
 fn listed(cells: CellSet) -> Vec<usize> {

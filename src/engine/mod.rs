@@ -1,6 +1,6 @@
 //! The computer opponent and the analysis of positions.
 //!
-//! A call blocks its thread, owns all its tables and shares nothing. `docs/engine.md` explains the parts.
+//! A call blocks its thread, and no call affects the result of another. `docs/engine.md` explains the parts.
 
 mod analysis;
 mod arrangement;
@@ -8,8 +8,11 @@ mod board;
 mod budget;
 mod exact;
 mod finding;
+#[doc(hidden)]
+pub mod lab;
 mod levels;
 mod lines;
+mod model;
 mod potential;
 mod review;
 mod search;

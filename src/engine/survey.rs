@@ -6,6 +6,7 @@ use super::analysis::{Analysis, Assessment, Verdict};
 use super::board::Board;
 use super::budget::Budget;
 use super::finding::{Finding, Goal};
+use super::model::Model;
 use super::tuning::{
     ALWAYS_SEEN_MOVES, SOLVER_SHARE_OF_ANALYSIS, SOLVER_SHARE_OF_MOVE, THREATS_SHARE_BEFORE_SOLVER,
     THREATS_SHARE_OF_ANALYSIS, THREATS_SHARE_OF_MOVE,
@@ -43,9 +44,19 @@ pub(super) fn prospect(
     let proved = Prospect { finding: best, chance: best.verdict.score().unwrap_or(0.5) };
     let Some(mut board) = board.filter(|_| Finding::verdict_of(findings) == Verdict::Unknown) else { return proved };
     let open = || findings.iter().filter(|finding| finding.verdict == Verdict::Unknown);
-    let choice = search::best_move(&mut board, position.to_move(), open().map(|open| open.cell).collect(), budget, rng);
+    let choice = search::best_move(
+        &mut board,
+        Model::built_in(position.rules()),
+        position.to_move(),
+        open().map(|open| open.cell).collect(),
+        budget,
+        rng,
+    );
     let searched = choice.and_then(|choice| {
-        Some(Prospect { finding: *open().find(|finding| finding.cell == choice.cell)?, chance: choice.chance() })
+        Some(Prospect {
+            finding: *open().find(|finding| finding.cell == choice.cell)?,
+            chance: search::chance(choice.score),
+        })
     });
     searched.filter(|searched| best.verdict != Verdict::Draw || searched.chance > proved.chance).unwrap_or(proved)
 }

@@ -17,12 +17,12 @@ pub(super) const NODES_PER_CLOCK_READING: u64 = 32;
 pub(super) const NODES_PER_MILLISECOND: u32 = 2_000;
 /// A slot takes 16 bytes, and a call holds one table at a time.
 pub(super) const TABLE_SLOTS: RangeInclusive<usize> = 16..=1 << 19;
-/// The memo of shapes grows sixteenfold with each step, and takes 512 KiB at five.
-pub(super) const MEMOISED_WIN_LENGTH: usize = 5;
+/// The memo of shapes grows sixteenfold with each step, and takes 4 MiB at six. All calls share it.
+pub(super) const MEMOISED_WIN_LENGTH: usize = 6;
 
 // Each stage may take this percentage of the time then left. The search gets what remains.
 
-pub(super) const THREATS_SHARE_OF_MOVE: u32 = 15;
+pub(super) const THREATS_SHARE_OF_MOVE: u32 = 2;
 pub(super) const THREATS_SHARE_OF_ANALYSIS: u32 = 60;
 pub(super) const THREATS_SHARE_BEFORE_SOLVER: u32 = 4;
 pub(super) const SOLVER_SHARE_OF_MOVE: u32 = 80;
@@ -39,7 +39,7 @@ pub(super) const MEDIUM_WHIM_PERCENT: i32 = 25;
 // Chances and reviews.
 
 /// The score at which the odds of winning are e to 1.
-pub(super) const SCORE_PER_LOGIT: f64 = 250.0;
+pub(super) const SCORE_PER_LOGIT: f64 = 256.0;
 /// Only a proof gives a higher chance.
 pub(super) const SUREST_GUESS: f64 = 0.99;
 /// A short game's review takes no more than this for each move.
@@ -53,51 +53,64 @@ pub(super) const BLUNDER_DROP: f64 = 0.35;
 
 // Search.
 
-/// Moves further than this from every mark are searched only if they make a threat.
+/// Moves further than this from every mark are not searched.
 pub(super) const NEARBY: i64 = 2;
+/// Along a row, column or diagonal the limit is this instead.
+pub(super) const NEARBY_IN_LINE: i64 = 3;
 /// The depth that an ordinary move uses up. A forced block uses none.
-pub(super) const PLY: i32 = 4;
-pub(super) const PARRY_COST: i32 = 2;
+pub(super) const PLY: i32 = 8;
 /// In plies.
-pub(super) const DEEPEST_SEARCH: i32 = 40;
+pub(super) const DEEPEST_SEARCH: i32 = 31;
+/// The search ends once this many rounds in a row have found a win or a loss.
+pub(super) const DECISIVE_ROUNDS: u32 = 3;
 /// The longest run of fours tried inside the search.
-pub(super) const LEAF_FOURS: u8 = 8;
-/// A node is cut off if its evaluation is this much too good for each ply of depth.
-pub(super) const FUTILITY_MARGIN: i32 = 120;
+pub(super) const LEAF_FOURS: u8 = 12;
 /// A node counts as lost when this many of its moves all lose.
-pub(super) const MOST_DEFENCES: usize = 40;
+pub(super) const MOST_DEFENCES: usize = 30;
+/// How far a round's score is expected to stray from the last one's.
+pub(super) const FIRST_WINDOW: i32 = 15;
+/// The depth that an answer to a coming fork uses up.
+pub(super) const PARRY_COST: i32 = 5;
+/// Such answers are searched this far beyond the depth at which other lines end.
+pub(super) const PARRY_OVERTIME: i32 = 12;
+/// From this depth, a node with no remembered move is searched a ply less deeply.
+pub(super) const UNGUIDED_DEPTH: i32 = 32;
 
-pub(super) fn moves_searched(depth: i32) -> usize {
-    (5 + 3 * depth / PLY) as usize
-}
+// Pruning. A pair is a base and what each ply of depth adds. Scores and ratings are in 256ths of a logit.
 
-pub(super) fn late_move_reduction(depth: i32, rank: usize, is_threat: bool) -> i32 {
-    if depth < 2 * PLY || rank < 2 {
-        return 0;
-    }
-    let reduction = (rank.ilog2() * depth.ilog2()) as i32 * 2 / 3;
-    if is_threat { reduction / 2 } else { reduction }
-}
+/// A node whose evaluation beats beta by this much is not searched.
+pub(super) const SAFE_MARGIN: [i32; 2] = [0, 45];
+/// The same when it faces a fork.
+pub(super) const PARRY_MARGIN: [i32; 2] = [200, 45];
+/// Nor is one whose evaluation is this far below alpha.
+pub(super) const HOPELESS_MARGIN: [i32; 2] = [200, 150];
+/// A pass is tried from this depth, by a node this far above beta, and uses up this much depth.
+pub(super) const PASS_DEPTH: i32 = 40;
+pub(super) const PASS_MARGIN: i32 = 100;
+pub(super) const PASS_COST: [i32; 2] = [24, 2];
+/// In hundredths of a move.
+pub(super) const MOVES_TRIED: [i32; 2] = [200, 150];
+/// Moves rated this far below the best are not tried.
+pub(super) const SHORTFALL_TRIED: [i32; 2] = [600, 110];
+pub(super) const ROOT_SHORTFALL_TRIED: [i32; 2] = [600, 80];
+pub(super) const REDUCTION_BY_RANK: i32 = 10;
+pub(super) const REDUCTION_BY_SHORTFALL: i32 = 18;
+/// Taken off reductions along the best line.
+pub(super) const PRINCIPAL_RELIEF: i32 = 4;
+pub(super) const ROOT_REDUCTION_PERCENT: i32 = 62;
 
 // Move ordering.
 
+/// Added to the rating of the move that last refuted another at the same ply.
+pub(super) const KILLER_BONUS: i32 = 150;
+/// What a refutation adds to its cell's rating for each ply of its depth, and the most that they add up to.
+pub(super) const HISTORY_PER_PLY: i32 = 4;
+pub(super) const HISTORY_LIMIT: i32 = 256;
 /// How many times the solver's attacker values a line of its own above one that it blocks.
 pub(super) const SOLVER_ATTACK_BIAS: u32 = 2;
 pub(super) const BUILDING_PULL: i32 = 3;
 pub(super) const BLOCKING_PULL: i32 = 2;
 /// By `Shape`.
-pub(super) const SHAPE_PULL: [i16; 12] = [0, 1, 2, 4, 10, 13, 12, 28, 34, 24, 200, 1000];
+pub(super) const SHAPE_PULL: [i32; 13] = [0, 1, 2, 4, 10, 13, 13, 12, 28, 34, 24, 200, 1000];
 /// By `Threat`.
-pub(super) const THREAT_PULL: [i16; 11] = [0, 6, 6, 0, 14, 80, 0, 14, 120, 200, 1000];
-
-// Evaluation. Each pair is the worth of a free cell to the player to move, and to the one who waits.
-
-pub(super) const TEMPO_WORTH: i32 = 20;
-/// By `Shape`.
-pub(super) const SHAPE_WORTH: [[i32; 2]; 12] =
-    [[0, 0], [0, 0], [1, 1], [2, 2], [5, 4], [7, 6], [7, 6], [18, 13], [24, 17], [20, 15], [30, 30], [0, 0]];
-/// By `Threat`.
-pub(super) const THREAT_WORTH: [[i32; 2]; 11] =
-    [[0, 0], [8, 5], [8, 5], [0, 0], [25, 12], [200, 40], [0, 0], [30, 15], [200, 60], [0, 0], [0, 0]];
-/// Further cells with the same threat add nothing.
-pub(super) const THREATS_COUNTED: u16 = 8;
+pub(super) const THREAT_PULL: [i32; 11] = [0, 6, 6, 0, 14, 80, 0, 14, 120, 200, 1000];

@@ -8,26 +8,55 @@ const WORDS: usize = (19 * 19usize).div_ceil(64);
 pub(in crate::engine) struct CellSet([u64; WORDS]);
 
 impl CellSet {
+    #[inline]
     pub(in crate::engine) fn insert(&mut self, cell: usize) {
         self.0[cell / 64] |= 1 << (cell % 64);
     }
 
+    /// Quicker than the iterator.
+    #[inline(always)]
+    pub(in crate::engine) fn for_each(self, mut visit: impl FnMut(usize)) {
+        for (index, mut rest) in self.0.into_iter().enumerate() {
+            while rest != 0 {
+                visit(64 * index + rest.trailing_zeros() as usize);
+                rest &= rest - 1;
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn filter(mut self, mut keeps: impl FnMut(usize) -> bool) -> CellSet {
+        for (index, word) in self.0.iter_mut().enumerate() {
+            let mut rest = std::mem::take(word);
+            while rest != 0 {
+                let place = rest.trailing_zeros() as usize;
+                *word |= u64::from(keeps(64 * index + place)) << place;
+                rest &= rest - 1;
+            }
+        }
+        self
+    }
+
+    #[inline]
     pub(in crate::engine) fn remove(&mut self, cell: usize) {
         self.0[cell / 64] &= !(1 << (cell % 64));
     }
 
+    #[inline]
     pub(in crate::engine) fn contains(&self, cell: usize) -> bool {
         self.0[cell / 64] >> (cell % 64) & 1 == 1
     }
 
+    #[inline]
     pub(in crate::engine) fn is_empty(&self) -> bool {
-        self.0 == [0; WORDS]
+        self.0.iter().fold(0, |all, word| all | word) == 0
     }
 }
 
 impl BitOr for CellSet {
     type Output = CellSet;
 
+    #[inline]
     fn bitor(self, other: CellSet) -> CellSet {
         CellSet(array::from_fn(|word| self.0[word] | other.0[word]))
     }
@@ -36,12 +65,14 @@ impl BitOr for CellSet {
 impl BitAnd for CellSet {
     type Output = CellSet;
 
+    #[inline]
     fn bitand(self, other: CellSet) -> CellSet {
         CellSet(array::from_fn(|word| self.0[word] & other.0[word]))
     }
 }
 
 impl FromIterator<usize> for CellSet {
+    #[inline]
     fn from_iter<I: IntoIterator<Item = usize>>(cells: I) -> CellSet {
         let mut set = CellSet::default();
         cells.into_iter().for_each(|cell| set.insert(cell));
@@ -53,6 +84,7 @@ impl IntoIterator for CellSet {
     type Item = usize;
     type IntoIter = Cells;
 
+    #[inline]
     fn into_iter(self) -> Cells {
         Cells { rest: self.0, word: 0 }
     }
@@ -66,6 +98,7 @@ pub(in crate::engine) struct Cells {
 impl Iterator for Cells {
     type Item = usize;
 
+    #[inline]
     fn next(&mut self) -> Option<usize> {
         while *self.rest.get(self.word)? == 0 {
             self.word += 1;

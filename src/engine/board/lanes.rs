@@ -40,24 +40,50 @@ impl Lanes {
     }
 
     /// Makes a mark, or takes it back.
+    #[inline]
     pub(super) fn toggle(&mut self, cell: usize, seat: Seat) {
         for (lane, place) in self.places[cell] {
             self.marks[usize::from(lane)][seat.index()] ^= 1 << (usize::from(place) + self.reach);
         }
     }
 
+    #[inline]
     pub(super) fn stretch(&self, cell: usize, direction: usize) -> Stretch {
         let (lane, place) = self.places[cell][direction];
         self.marks[usize::from(lane)].map(|word| word >> place & ((2 << (2 * self.reach)) - 1))
     }
 
-    /// The free cells within reach of a cell in one direction.
+    /// The free cells within reach of a cell in one direction, apart from itself.
+    #[inline(always)]
     pub(super) fn free_around(&self, cell: usize, direction: usize) -> impl Iterator<Item = usize> + use<> {
         let [first, second] = self.stretch(cell, direction);
-        self.cells_of(cell, direction, !(first | second) & ((2 << (2 * self.reach)) - 1))
+        self.cells_of(cell, direction, !(first | second | 1 << self.reach) & ((2 << (2 * self.reach)) - 1))
+    }
+
+    /// The most cells that a stretch holds.
+    pub(super) fn span(&self) -> usize {
+        2 * self.reach + 1
+    }
+
+    /// A cell that has just been taken and the free cells around it, each with its own stretch.
+    #[inline(always)]
+    pub(super) fn stretches_around(&self, cell: usize, direction: usize) -> impl Iterator<Item = (usize, Stretch)> {
+        let (lane, place) = self.places[cell][direction];
+        let [first, second] = self.marks[usize::from(lane)];
+        let (stride, reach, place) = (self.strides[direction], self.reach, usize::from(place));
+        let mask = (2 << (2 * reach)) - 1;
+        // Bit n stands for place n, since a stretch starts as far before its cell as the lane is padded.
+        let mut places = ((!(first | second) & mask << place) >> reach) | 1 << place;
+        let origin = cell.wrapping_sub(place * stride);
+        from_fn(move || {
+            let place = (places != 0).then(|| places.trailing_zeros() as usize)?;
+            places &= places - 1;
+            Some((origin.wrapping_add(place * stride), [first >> place & mask, second >> place & mask]))
+        })
     }
 
     /// The cells that some bits of a cell's stretch stand for.
+    #[inline(always)]
     pub(super) fn cells_of(&self, cell: usize, direction: usize, mut bits: u64) -> impl Iterator<Item = usize> + use<> {
         let (stride, reach) = (self.strides[direction], self.reach);
         from_fn(move || {

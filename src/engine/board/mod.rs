@@ -2,7 +2,9 @@
 //!
 //! Cells are places in reading order. The board does not know whose turn it is, so a search can pass.
 
+mod blend;
 mod cell_set;
+mod geometry;
 mod lanes;
 mod ordering;
 mod prospects;
@@ -12,28 +14,30 @@ mod tactics;
 mod tests;
 mod threat;
 
-use fastrand::Rng;
-
+use self::blend::Blend;
 pub(super) use self::cell_set::CellSet;
+use self::geometry::Geometry;
 use self::lanes::Lanes;
-use self::prospects::{Checkpoint, Prospects};
-use self::shape::{Shape, Shapes};
+pub(super) use self::prospects::{CELL_SLOTS, Change};
+use self::prospects::{Prospect, Prospects, Summary};
+use self::shape::Shapes;
+pub(super) use self::shape::{Shape, ShapePair};
 pub(super) use self::tactics::Urgency;
 pub(super) use self::threat::Threat;
-use super::tuning::{NEARBY, TEMPO_WORTH};
 use crate::game::{Position, Rules, Seat};
 
 pub(super) struct Board {
     rules: Rules,
     lanes: Lanes,
     shapes: Shapes,
-    prospects: [Prospects; 2],
+    prospects: Prospects,
     free: CellSet,
     /// The cells close to some mark, taken or not.
     near_marks: CellSet,
-    surroundings: Vec<CellSet>,
+    geometry: &'static Geometry,
+    /// Each player's last mark, or the middle of the board.
+    latest: [usize; 2],
     hash: u64,
-    mark_hashes: Vec<[u64; 2]>,
 }
 
 /// What it takes to undo a move.
@@ -42,55 +46,80 @@ pub(super) struct Played {
     cell: usize,
     seat: Seat,
     near_marks: CellSet,
-    checkpoints: [Checkpoint; 2],
+    latest: usize,
+    summary: Summary,
 }
 
 impl Board {
     pub(super) fn new(position: &Position) -> Board {
         let rules = position.rules();
-        let mut rng = Rng::with_seed(0);
+        let middle = usize::from(rules.rows() / 2) * usize::from(rules.columns()) + usize::from(rules.columns() / 2);
         let mut board = Board {
             rules,
             lanes: Lanes::new(rules),
             shapes: Shapes::new(rules.win_length().into()),
-            prospects: Seat::BOTH.map(|_| Prospects::new(rules.cell_count())),
+            prospects: Prospects::new(),
             free: (0..rules.cell_count()).collect(),
             near_marks: CellSet::default(),
-            surroundings: surroundings(rules),
+            geometry: Geometry::of(rules),
+            latest: [middle; 2],
             hash: 0,
-            mark_hashes: rules.cells().map(|_| [rng.u64(..), rng.u64(..)]).collect(),
         };
         for (index, &cell) in position.moves().iter().enumerate() {
             board.mark(rules.index(cell), position.mover(index));
         }
-        for cell in board.free {
-            (0..4).for_each(|direction| board.reclassify(cell, direction));
-        }
+        let pairs = |cell| [0, 1, 2, 3].map(|direction| board.shapes.of(board.lanes.stretch(cell, direction)));
+        board.prospects.fill(board.free, pairs);
         board
     }
 
     pub(super) fn play(&mut self, cell: usize, seat: Seat) -> Played {
-        let checkpoints = self.prospects.each_ref().map(Prospects::checkpoint);
-        let played = Played { cell, seat, near_marks: self.near_marks, checkpoints };
+        let summary = self.prospects.summary;
+        let played = Played { cell, seat, near_marks: self.near_marks, latest: self.latest(seat), summary };
         self.mark(cell, seat);
-        for direction in 0..4 {
-            self.prospects.iter_mut().for_each(|prospects| prospects.set_shape(cell, direction, Shape::Dead));
-            for neighbour in self.lanes.free_around(cell, direction) {
-                self.reclassify(neighbour, direction);
-            }
-        }
+        self.reshape::<0>(cell);
+        self.reshape::<1>(cell);
+        self.reshape::<2>(cell);
+        self.reshape::<3>(cell);
+        self.prospects.summarise();
         played
     }
 
-    /// Takes back the latest move that is still on the board.
-    pub(super) fn undo(&mut self, Played { cell, seat, near_marks, checkpoints }: Played) {
-        self.lanes.toggle(cell, seat);
-        self.hash ^= self.mark_hashes[cell][seat.index()];
-        self.free.insert(cell);
-        self.near_marks = near_marks;
-        self.prospects.iter_mut().zip(checkpoints).for_each(|(prospects, checkpoint)| prospects.restore(checkpoint));
+    #[inline(never)]
+    fn reshape<const DIRECTION: usize>(&mut self, cell: usize) {
+        let shapes = self.shapes;
+        let pairs = self.lanes.stretches_around(cell, DIRECTION).map(|(cell, stretch)| (cell, shapes.of(stretch)));
+        self.prospects.set_pairs(DIRECTION, self.lanes.span(), pairs);
     }
 
+    /// Takes back the latest move that is still on the board.
+    pub(super) fn undo(&mut self, Played { cell, seat, near_marks, latest, summary }: Played) {
+        self.lanes.toggle(cell, seat);
+        self.hash ^= self.geometry.mark_hashes[cell][seat.index()];
+        self.free.insert(cell);
+        self.near_marks = near_marks;
+        self.latest[seat.index()] = latest;
+        self.prospects.restore(summary);
+    }
+
+    /// What the moves made on this board have changed, oldest first.
+    #[inline]
+    pub(super) fn changes(&self) -> &[Change] {
+        self.prospects.changes()
+    }
+
+    #[inline]
+    pub(super) fn latest(&self, seat: Seat) -> usize {
+        self.latest[seat.index()]
+    }
+
+    /// Row and column.
+    #[inline]
+    pub(super) fn coordinates(&self, cell: usize) -> [u8; 2] {
+        self.geometry.coordinates[cell % CELL_SLOTS]
+    }
+
+    #[inline]
     pub(super) fn free(&self) -> CellSet {
         self.free
     }
@@ -111,55 +140,50 @@ impl Board {
         middle.map(|cell| self.rules.index(cell)).collect()
     }
 
+    /// The other free cells that one line in that direction could share with the cell.
+    #[inline(always)]
+    pub(super) fn free_around(&self, cell: usize, direction: usize) -> impl Iterator<Item = usize> {
+        self.lanes.free_around(cell, direction)
+    }
+
     /// A hash of the marks and of who is to move.
     pub(super) fn key(&self, mover: Seat) -> u64 {
         if mover == Seat::One { self.hash } else { !self.hash }
     }
 
-    pub(super) fn threat(&self, cell: usize, seat: Seat) -> Threat {
-        self.prospects[seat.index()].threat(cell)
-    }
-
-    /// The free cells whose threat lies in that range. `Quiet` would bring in the taken ones too.
-    pub(super) fn threats(&self, seat: Seat, weakest: Threat, strongest: Threat) -> CellSet {
-        self.prospects[seat.index()].between(weakest, strongest)
-    }
-
-    pub(super) fn has(&self, seat: Seat, threat: Threat) -> bool {
-        self.prospects[seat.index()].count(threat) > 0
-    }
-
-    /// How much a mark in the cell would build for that player.
-    pub(super) fn pull(&self, cell: usize, seat: Seat) -> i32 {
-        self.prospects[seat.index()].at(cell).pull.into()
-    }
-
-    /// A guess at how good the position is for the player to move.
-    pub(super) fn evaluate(&self, mover: Seat) -> i32 {
-        TEMPO_WORTH + self.prospects[mover.index()].worth(false) - self.prospects[mover.other().index()].worth(true)
-    }
-
-    fn mark(&mut self, cell: usize, seat: Seat) {
-        self.lanes.toggle(cell, seat);
-        self.hash ^= self.mark_hashes[cell][seat.index()];
-        self.free.remove(cell);
-        self.near_marks = self.near_marks | self.surroundings[cell];
+    #[inline]
+    pub(super) fn prospect(&self, cell: usize) -> Prospect {
+        self.prospects.at(cell)
     }
 
     #[inline]
-    fn reclassify(&mut self, cell: usize, direction: usize) {
-        let [first, second] = self.shapes.of(self.lanes.stretch(cell, direction));
-        self.prospects[0].set_shape(cell, direction, first);
-        self.prospects[1].set_shape(cell, direction, second);
+    pub(super) fn blend(&self, cell: usize, seat: Seat) -> Blend {
+        self.prospects.blend(cell, seat)
     }
-}
 
-fn surroundings(rules: Rules) -> Vec<CellSet> {
-    let offsets = (-NEARBY..=NEARBY).flat_map(|down| (-NEARBY..=NEARBY).map(move |right| (down, right)));
-    let around =
-        |row: i64, column: i64| offsets.clone().filter_map(move |(down, right)| rules.cell(row + down, column + right));
-    rules
-        .cells()
-        .map(|cell| around(cell.row().into(), cell.column().into()).map(|near| rules.index(near)).collect())
-        .collect()
+    #[inline]
+    pub(super) fn threat(&self, cell: usize, seat: Seat) -> Threat {
+        self.blend(cell, seat).threat
+    }
+
+    /// The free cells whose threat lies in that range, which starts at `Four` or above.
+    #[inline]
+    pub(super) fn threats(&self, seat: Seat, weakest: Threat, strongest: Threat) -> CellSet {
+        self.prospects.between(seat, weakest, strongest)
+    }
+
+    /// For `Four` or above.
+    #[inline]
+    pub(super) fn has(&self, seat: Seat, threat: Threat) -> bool {
+        self.prospects.has(seat, threat)
+    }
+
+    #[inline]
+    fn mark(&mut self, cell: usize, seat: Seat) {
+        self.lanes.toggle(cell, seat);
+        self.hash ^= self.geometry.mark_hashes[cell][seat.index()];
+        self.free.remove(cell);
+        self.near_marks = self.near_marks | self.geometry.surroundings[cell];
+        self.latest[seat.index()] = cell;
+    }
 }

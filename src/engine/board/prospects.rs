@@ -1,111 +1,161 @@
-//! What one player could make in each free cell, with the sums that the evaluation needs.
+//! What each player could make in each free cell, with a trail of the changes. A search spends most of its time here.
 
+use super::blend::{BLENDS, Blend, Blends};
 use super::cell_set::CellSet;
-use super::shape::Shape;
+use super::shape::{Shape, ShapePair};
 use super::threat::Threat;
-use crate::engine::tuning::{SHAPE_PULL, SHAPE_WORTH, THREAT_PULL, THREAT_WORTH, THREATS_COUNTED};
+use crate::game::Seat;
 
-/// A taken cell has the default: dead in every direction.
+/// More than any board has, and a power of two, so that a remainder stands in for a check of bounds.
+pub(in crate::engine) const CELL_SLOTS: usize = 512;
+
+/// A [`ShapePair`] for each direction, from the lowest byte up. A taken cell is dead in every direction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Prospect {
-    pub(super) shapes: [Shape; 4],
-    threat: Threat,
-    /// How much the cell deserves a look.
-    pub(super) pull: i16,
+pub(in crate::engine) struct Prospect(u32);
+
+impl Prospect {
+    #[inline]
+    pub(in crate::engine) fn pairs(self) -> [ShapePair; 4] {
+        self.0.to_le_bytes()
+    }
+
+    #[inline]
+    pub(super) fn shape(self, seat: Seat, direction: usize) -> Shape {
+        Shape::ALL[self.shape_number(seat, direction)]
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn shape_number(self, seat: Seat, direction: usize) -> usize {
+        (self.0 >> (8 * direction + 4 * seat.index()) & 15) as usize
+    }
+
+    /// Whether either player has a shape from `Four` up.
+    #[inline(always)]
+    fn is_forcing(self) -> bool {
+        const _: () = assert!(Shape::Four as u8 == 0b1010);
+        self.0 & (self.0 << 1 | self.0 << 2) & 0x8888_8888 != 0
+    }
+}
+
+/// A new pair of shapes in one direction of one cell.
+#[derive(Clone, Copy, Default)]
+pub(in crate::engine) struct Change {
+    old: Prospect,
+    cell: u16,
+    shift: u8,
+    pub(in crate::engine) new_pair: ShapePair,
+}
+
+impl Change {
+    /// The pair that was replaced, and then the cell's other three.
+    #[inline(always)]
+    pub(in crate::engine) fn old_pairs(self) -> [ShapePair; 4] {
+        self.old.0.rotate_right(self.shift.into()).to_le_bytes()
+    }
+}
+
+/// The part of the prospects that is quicker to copy than to undo.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Summary {
+    /// The cells in which either player has a threat from `Four` up.
+    forcing: CellSet,
+    /// For each player, a bit for each threat that they have in those cells.
+    threats: [u16; 2],
+    changes: usize,
 }
 
 pub(super) struct Prospects {
-    cells: Vec<Prospect>,
-    by_threat: [CellSet; Threat::COUNT],
-    counts: [u16; Threat::COUNT],
-    /// The worth of all shapes, for a player to move and for one who waits.
-    shape_worth: [i32; 2],
-    /// What each change replaced, oldest first.
-    trail: Vec<(u16, Prospect)>,
-}
-
-/// A moment to go back to.
-#[derive(Clone, Copy)]
-pub(super) struct Checkpoint {
-    trail: usize,
-    shape_worth: [i32; 2],
+    cells: Box<[Prospect; CELL_SLOTS]>,
+    pub(super) summary: Summary,
+    blends: &'static Blends,
+    /// Oldest first, and then room for more.
+    trail: Vec<Change>,
 }
 
 impl Prospects {
-    pub(super) fn new(cell_count: usize) -> Prospects {
-        let mut prospects = Prospects {
-            cells: vec![Prospect::default(); cell_count],
-            by_threat: Default::default(),
-            counts: Default::default(),
-            shape_worth: [0; 2],
-            trail: Vec::new(),
-        };
-        prospects.by_threat[Threat::Quiet as usize] = (0..cell_count).collect();
-        prospects.counts[Threat::Quiet as usize] = cell_count as u16;
-        prospects
+    pub(super) fn new() -> Prospects {
+        let cells = Box::new([Prospect::default(); CELL_SLOTS]);
+        Prospects { cells, summary: Summary::default(), blends: &BLENDS, trail: Vec::new() }
     }
 
-    pub(super) fn at(&self, cell: usize) -> &Prospect {
-        &self.cells[cell]
-    }
-
-    pub(super) fn threat(&self, cell: usize) -> Threat {
-        self.cells[cell].threat
-    }
-
-    pub(super) fn count(&self, threat: Threat) -> u16 {
-        self.counts[threat as usize]
-    }
-
-    pub(super) fn between(&self, weakest: Threat, strongest: Threat) -> CellSet {
-        self.by_threat[weakest as usize..=strongest as usize].iter().fold(CellSet::default(), |all, &set| all | set)
-    }
-
-    pub(super) fn worth(&self, waiting: bool) -> i32 {
-        let role = usize::from(waiting);
-        let threats = self.counts.iter().zip(THREAT_WORTH);
-        self.shape_worth[role]
-            + threats.map(|(&count, worth)| i32::from(count.min(THREATS_COUNTED)) * worth[role]).sum::<i32>()
+    /// Sets up the free cells, and leaves no trail.
+    pub(super) fn fill(&mut self, free: CellSet, pairs: impl Fn(usize) -> [ShapePair; 4]) {
+        free.into_iter().for_each(|cell| self.cells[cell] = Prospect(u32::from_le_bytes(pairs(cell))));
+        self.summary.forcing = free;
+        self.summarise();
     }
 
     #[inline]
-    pub(super) fn set_shape(&mut self, cell: usize, direction: usize, shape: Shape) {
-        let old = self.cells[cell];
-        if old.shapes[direction] == shape {
-            return;
-        }
-        for (role, total) in self.shape_worth.iter_mut().enumerate() {
-            *total += SHAPE_WORTH[shape as usize][role] - SHAPE_WORTH[old.shapes[direction] as usize][role];
-        }
-        let mut shapes = old.shapes;
-        shapes[direction] = shape;
-        let threat = Threat::of(shapes);
-        let pull = THREAT_PULL[threat as usize] + shapes.iter().map(|&shape| SHAPE_PULL[shape as usize]).sum::<i16>();
-        self.trail.push((cell as u16, old));
-        self.replace(cell, Prospect { shapes, threat, pull });
+    pub(super) fn at(&self, cell: usize) -> Prospect {
+        self.cells[cell % CELL_SLOTS]
     }
 
-    pub(super) fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { trail: self.trail.len(), shape_worth: self.shape_worth }
-    }
-
-    pub(super) fn restore(&mut self, checkpoint: Checkpoint) {
-        for change in (checkpoint.trail..self.trail.len()).rev() {
-            let (cell, old) = self.trail[change];
-            self.replace(cell.into(), old);
-        }
-        self.trail.truncate(checkpoint.trail);
-        self.shape_worth = checkpoint.shape_worth;
+    #[inline(always)]
+    pub(super) fn blend(&self, cell: usize, seat: Seat) -> Blend {
+        let shapes = self.at(cell).0 >> (4 * seat.index()) & 0x0f0f_0f0f;
+        self.blends[usize::from((shapes | shapes >> 12) as u16)]
     }
 
     #[inline]
-    fn replace(&mut self, cell: usize, new: Prospect) {
-        let old = std::mem::replace(&mut self.cells[cell], new);
-        if old.threat != new.threat {
-            self.by_threat[old.threat as usize].remove(cell);
-            self.counts[old.threat as usize] -= 1;
-            self.by_threat[new.threat as usize].insert(cell);
-            self.counts[new.threat as usize] += 1;
+    pub(super) fn changes(&self) -> &[Change] {
+        &self.trail[..self.summary.changes]
+    }
+
+    #[inline]
+    pub(super) fn has(&self, seat: Seat, threat: Threat) -> bool {
+        debug_assert!(threat >= Threat::Four);
+        self.summary.threats[seat.index()] >> threat as u8 & 1 == 1
+    }
+
+    #[inline]
+    pub(super) fn between(&self, seat: Seat, weakest: Threat, strongest: Threat) -> CellSet {
+        debug_assert!(weakest >= Threat::Four);
+        if self.summary.threats[seat.index()] & ((2 << strongest as u8) - (1 << weakest as u8)) == 0 {
+            return CellSet::default();
         }
+        self.summary.forcing.filter(|cell| (weakest..=strongest).contains(&self.blend(cell, seat).threat))
+    }
+
+    /// Gives at most `most` cells their pairs in one direction. [`Prospects::summarise`] must follow.
+    #[inline(always)]
+    pub(super) fn set_pairs(&mut self, direction: usize, most: usize, pairs: impl Iterator<Item = (usize, ShapePair)>) {
+        let mut end = self.summary.changes;
+        if self.trail.len() < end + most {
+            self.trail.resize(2 * (end + most), Change::default());
+        }
+        let (trail, cells, shift) = (&mut self.trail[..], &mut *self.cells, 8 * direction as u8);
+        for (cell, new_pair) in pairs {
+            let old = cells[cell % CELL_SLOTS];
+            let new = Prospect(old.0 & !(0xff << shift) | u32::from(new_pair) << shift);
+            cells[cell % CELL_SLOTS] = new;
+            // Writing always and keeping sometimes is quicker than a branch that cannot be foreseen.
+            trail[end] = Change { old, cell: cell as u16, shift, new_pair };
+            end += usize::from(new != old);
+            if Prospect(new_pair.into()).is_forcing() {
+                self.summary.forcing.insert(cell);
+            }
+        }
+        self.summary.changes = end;
+    }
+
+    #[inline]
+    pub(super) fn summarise(&mut self) {
+        let mut threats = [0; 2];
+        self.summary.forcing = self.summary.forcing.filter(|cell| {
+            threats[0] |= 1 << self.blend(cell, Seat::One).threat as u8;
+            threats[1] |= 1 << self.blend(cell, Seat::Two).threat as u8;
+            self.at(cell).is_forcing()
+        });
+        self.summary.threats = threats;
+    }
+
+    /// Takes back every change since the summary was copied.
+    #[inline]
+    pub(super) fn restore(&mut self, summary: Summary) {
+        let cells = &mut *self.cells;
+        for change in self.trail[summary.changes..self.summary.changes].iter().rev() {
+            cells[usize::from(change.cell) % CELL_SLOTS] = change.old;
+        }
+        self.summary = summary;
     }
 }

@@ -1,12 +1,14 @@
 //! What a mark in a free cell would make along one direction.
 
+use std::sync::atomic::{AtomicU8, Ordering};
+
 use crate::engine::tuning::MEMOISED_WIN_LENGTH;
 
 /// Named as in five in a row, whatever the win length: a four lacks one mark, a three lacks two, and so on.
 /// The shapes from `Three` up are exact, and proofs rest on them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::engine) enum Shape {
-    /// No line through the cell can be completed.
+    /// The cell is taken, or no line through it can be completed.
     #[default]
     Dead,
     One,
@@ -14,6 +16,7 @@ pub(in crate::engine) enum Shape {
     Two,
     OpenTwo,
     WideTwo,
+    WidestTwo,
     Three,
     /// One more mark, in just one cell, makes an open four.
     OpenThree,
@@ -26,30 +29,54 @@ pub(in crate::engine) enum Shape {
     Five,
 }
 
-/// The cells within reach on both sides of a free cell, a bit each, for each player. Off the board both are set.
+impl Shape {
+    pub(in crate::engine) const ALL: [Shape; 13] = {
+        use Shape::*;
+        [Dead, One, OpenOne, Two, OpenTwo, WideTwo, WidestTwo, Three, OpenThree, WideThree, Four, OpenFour, Five]
+    };
+}
+
+/// Player 1's shape in the low four bits, and player 2's in the high four.
+pub(in crate::engine) type ShapePair = u8;
+
+/// The cells within reach on both sides of a cell, a bit each, for each player. Off the board both are set.
 pub(super) type Stretch = [u64; 2];
 
+/// The pairs that any call has worked out, with their bits flipped so that 0 is a blank. Each win length has a part.
+static MEMO: [AtomicU8; 2 << (4 * MEMOISED_WIN_LENGTH - 2)] = [const { AtomicU8::new(0) }; _];
+
 /// Classifies stretches, and remembers the answers where there are few enough.
+#[derive(Clone, Copy)]
 pub(super) struct Shapes {
     win_length: usize,
-    memo: Vec<Option<[Shape; 2]>>,
+    /// How many ways one player's marks can lie in a stretch.
+    stretches_of_one: u64,
+    memo: &'static [AtomicU8],
 }
 
 impl Shapes {
     pub(super) fn new(win_length: usize) -> Shapes {
         let stretches = if win_length <= MEMOISED_WIN_LENGTH { 1 << (4 * win_length - 2) } else { 0 };
-        Shapes { win_length, memo: vec![None; stretches] }
+        Shapes { win_length, stretches_of_one: 1 << (2 * win_length - 1), memo: &MEMO[stretches..2 * stretches] }
     }
 
-    #[inline]
-    pub(super) fn of(&mut self, [first, second]: Stretch) -> [Shape; 2] {
-        let length = self.win_length;
-        let both = || [classify(first, second, length), classify(second, first, length)];
-        match self.memo.get_mut((first << (2 * length - 1) | second) as usize) {
-            Some(known) => *known.get_or_insert_with(both),
-            None => both(),
+    #[inline(always)]
+    pub(super) fn of(self, [first, second]: Stretch) -> ShapePair {
+        let Some(slot) = self.memo.get((first.wrapping_mul(self.stretches_of_one) | second) as usize) else {
+            return work_out(first, second, self.win_length, None);
+        };
+        match slot.load(Ordering::Relaxed) {
+            0 => work_out(first, second, self.win_length, Some(slot)),
+            known => !known,
         }
     }
+}
+
+#[cold]
+fn work_out(first: u64, second: u64, win_length: usize, slot: Option<&AtomicU8>) -> ShapePair {
+    let pair = classify(first, second, win_length) as u8 | (classify(second, first, win_length) as u8) << 4;
+    slot.inspect(|slot| slot.store(!pair, Ordering::Relaxed));
+    pair
 }
 
 /// The cells of the stretch that would complete a line once its middle is marked.
@@ -64,8 +91,10 @@ fn gaps(own: u64, blocked: u64, win_length: usize) -> impl Iterator<Item = u64> 
     lines.filter(move |line| line & blocked == 0).map(move |line| line & !own)
 }
 
-#[inline(never)]
 fn classify(own: u64, blocked: u64, win_length: usize) -> Shape {
+    if own >> (win_length - 1) & 1 == 1 {
+        return Shape::Dead;
+    }
     let mut lines_lacking = [0; 5];
     gaps(own, blocked, win_length).for_each(|gap| lines_lacking[gap.count_ones().min(4) as usize] += 1);
     let Some(least) = lines_lacking.iter().position(|&lines| lines > 0) else { return Shape::Dead };
@@ -76,7 +105,8 @@ fn classify(own: u64, blocked: u64, win_length: usize) -> Shape {
         (2, _) => classify_three(own, blocked, win_length),
         (3, 1) => Shape::Two,
         (3, 2) => Shape::OpenTwo,
-        (3, _) => Shape::WideTwo,
+        (3, 3) => Shape::WideTwo,
+        (3, _) => Shape::WidestTwo,
         (_, ..=2) => Shape::One,
         _ => Shape::OpenOne,
     }

@@ -21,6 +21,7 @@ pub(in crate::engine) enum Urgency {
 }
 
 impl Board {
+    #[inline]
     pub(in crate::engine) fn urgency(&self, mover: Seat) -> Urgency {
         let waiter = mover.other();
         if self.has(mover, Threat::Five) {
@@ -37,6 +38,16 @@ impl Board {
         }
     }
 
+    /// The moves that win at once, else those that block a line, else those that fork. `None` if there are none.
+    pub(in crate::engine) fn forced(&self, mover: Seat) -> Option<CellSet> {
+        match self.urgency(mover) {
+            Urgency::Five => Some(self.threats(mover, Threat::Five, Threat::Five)),
+            Urgency::Lost | Urgency::Block(_) => Some(self.threats(mover.other(), Threat::Five, Threat::Five)),
+            Urgency::Fork => Some(self.threats(mover, Threat::Fork, Threat::Fork)),
+            Urgency::Parry | Urgency::Calm => None,
+        }
+    }
+
     /// The moves that force the opponent to block, short of a fork.
     pub(in crate::engine) fn fours(&self, seat: Seat) -> CellSet {
         self.threats(seat, Threat::Four, Threat::FourAndOpenThree)
@@ -50,29 +61,30 @@ impl Board {
 
     /// Under [`Urgency::Calm`], every move that makes a four or prepares a fork, and a few that do neither.
     pub(in crate::engine) fn attacks(&self, seat: Seat) -> CellSet {
-        let prospects = &self.prospects[seat.index()];
-        let mut attacks = self.threats(seat, Threat::OpenThree, Threat::FourAndOpenThree);
+        let shape = |cell, direction: usize| self.prospect(cell).shape(seat, direction);
+        let mut attacks = self.free.filter(|cell| self.threat(cell, seat) >= Threat::OpenThree);
         // A closed three prepares a fork if one of its gaps already makes a four.
         for four in self.fours(seat) {
-            for direction in (0..4).filter(|&direction| prospects.at(four).shapes[direction] >= Shape::Three) {
+            for direction in (0..4).filter(|&direction| shape(four, direction) >= Shape::Three) {
                 let around = self.lanes.free_around(four, direction);
-                around
-                    .filter(|&cell| prospects.at(cell).shapes[direction] == Shape::Three)
-                    .for_each(|cell| attacks.insert(cell));
+                around.filter(|&cell| shape(cell, direction) == Shape::Three).for_each(|cell| attacks.insert(cell));
             }
         }
         attacks
     }
 
-    /// The free cells that could share a line with this one.
-    pub(in crate::engine) fn in_line_with(&self, cell: usize) -> CellSet {
-        (0..4).flat_map(|direction| self.lanes.free_around(cell, direction)).collect()
+    /// Whether one line could hold both cells.
+    #[inline]
+    pub(in crate::engine) fn are_in_line(&self, first: usize, second: usize) -> bool {
+        let (first, second) = (self.coordinates(first), self.coordinates(second));
+        let (down, across) = (first[0].abs_diff(second[0]), first[1].abs_diff(second[1]));
+        (down == 0 || across == 0 || down == across) && down.max(across) < self.rules.win_length()
     }
 
     /// The fork's own cell, and the cells that it threatens unless there is one to spare.
     fn stoppers(&self, fork: usize, owner: Seat) -> CellSet {
-        let shapes = self.prospects[owner.index()].at(fork).shapes;
-        let threatened = (0..4).filter(|&direction| shapes[direction] >= Shape::Four).flat_map(|direction| {
+        let makes_four = |&direction: &usize| self.prospect(fork).shape(owner, direction) >= Shape::Four;
+        let threatened = (0..4).filter(makes_four).flat_map(|direction| {
             let stretch = self.lanes.stretch(fork, direction);
             let bits =
                 completions(stretch[owner.index()], stretch[owner.other().index()], self.rules.win_length().into());

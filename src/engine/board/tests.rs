@@ -28,10 +28,12 @@ fn samples(each: usize) -> Vec<Position> {
 
 fn assert_same(board: &Board, expected: &Board) {
     for seat in Seat::BOTH {
-        let view = |board: &Board| (board.key(seat), board.evaluate(seat), board.nearby(), board.attacks(seat));
+        let view = |board: &Board| {
+            (board.key(seat), board.latest(seat), board.fours(seat), board.nearby(), board.attacks(seat))
+        };
         assert_eq!(view(board), view(expected));
         for cell in 0..board.rules.cell_count() {
-            assert_eq!(board.prospects[seat.index()].at(cell), expected.prospects[seat.index()].at(cell));
+            assert_eq!(board.prospect(cell), expected.prospect(cell));
         }
     }
 }

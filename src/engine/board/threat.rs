@@ -20,11 +20,8 @@ pub(in crate::engine) enum Threat {
 }
 
 impl Threat {
-    pub(super) const COUNT: usize = Threat::Five as usize + 1;
-
-    pub(super) fn of([a, b, c, d]: [Shape; 4]) -> Threat {
-        let (left, right) = (a.max(b), c.max(d));
-        let (best, second) = (left.max(right), left.min(right).max(a.min(b)).max(c.min(d)));
+    /// From the shapes in rising order.
+    pub(super) fn of([_, _, second, best]: [Shape; 4]) -> Threat {
         if second < Shape::OpenTwo && best < Shape::OpenThree {
             return Threat::Quiet;
         }

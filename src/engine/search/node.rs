@@ -1,103 +1,72 @@
-//! Principal variation search, with late moves reduced and then dropped.
+//! Principal variation search, with unlikely moves reduced and then dropped.
 
-use super::score::{DECISIVE, INFINITE, is_decisive, seen_from, win_at};
-use crate::engine::board::{Board, Threat, Urgency};
+use super::memory::Entry;
+use super::moves::{History, Move, Moves};
+use super::score::{DECISIVE, is_decisive, win_at};
+use super::visit::Visit;
+use crate::engine::board::{Board, Played, Threat, Urgency};
 use crate::engine::budget::{Budget, Spent};
+use crate::engine::model::{Evaluator, Model, Policy};
 use crate::engine::table::Table;
-use crate::engine::tuning::{FUTILITY_MARGIN, MOST_DEFENCES, PARRY_COST, PLY, late_move_reduction, moves_searched};
+use crate::engine::tuning::{
+    HOPELESS_MARGIN, MOST_DEFENCES, PARRY_COST, PARRY_MARGIN, PARRY_OVERTIME, PASS_COST, PASS_DEPTH, PASS_MARGIN, PLY,
+    SAFE_MARGIN, UNGUIDED_DEPTH,
+};
 use crate::game::Seat;
 
-pub(super) struct Searcher<'a> {
+pub(in crate::engine) struct Searcher<'a> {
     pub(super) board: &'a mut Board,
     pub(super) budget: Budget,
+    pub(super) policy: &'a Policy,
+    /// The moves of every node from the root to the current one.
+    pub(super) stack: Vec<i32>,
+    pub(super) history: History,
+    evaluator: Evaluator<'a>,
     table: Table<Entry>,
-    stack: Vec<(i32, u16)>,
 }
 
-/// The question put to a node.
-#[derive(Clone, Copy)]
-pub(super) struct Visit {
-    pub(super) mover: Seat,
-    /// In fractions of a ply: see [`PLY`].
-    pub(super) depth: i32,
-    pub(super) ply: i32,
-    pub(super) alpha: i32,
-    pub(super) beta: i32,
-}
-
-impl Visit {
-    fn reply(self, cost: i32) -> Visit {
-        Visit {
-            mover: self.mover.other(),
-            depth: self.depth - cost,
-            ply: self.ply + 1,
-            alpha: -self.beta,
-            beta: -self.alpha,
+impl<'a> Searcher<'a> {
+    pub(in crate::engine) fn new(board: &'a mut Board, model: &'a Model, budget: Budget) -> Searcher<'a> {
+        Searcher {
+            table: Table::new(board.free().into_iter().count(), budget.expected_nodes()),
+            evaluator: Evaluator::new(&model.network, board),
+            policy: &model.policy,
+            stack: Vec::new(),
+            history: History::new(),
+            board,
+            budget,
         }
     }
 
-    fn is_principal(self) -> bool {
-        self.beta - self.alpha > 1
+    pub(super) fn estimate(&mut self, mover: Seat) -> i32 {
+        self.evaluator.score(self.board, mover).clamp(-DECISIVE + 1, DECISIVE - 1)
     }
-}
 
-#[derive(Clone, Copy)]
-struct Entry {
-    score: i16,
-    depth: i16,
-    best: u16,
-    bound: Bound,
-}
-
-#[derive(Clone, Copy)]
-enum Bound {
-    AtLeast,
-    AtMost,
-    Exact,
-}
-
-impl Entry {
-    fn answer(self, visit: Visit) -> Option<i32> {
-        let score = seen_from(self.score.into(), -visit.ply);
-        let settles = match self.bound {
-            Bound::AtLeast => score >= visit.beta,
-            Bound::AtMost => score <= visit.alpha,
-            Bound::Exact => true,
+    pub(super) fn score_move(&mut self, visit: Visit, next: Move) -> Result<i32, Spent> {
+        let cost = match self.board.threat(next.cell, visit.mover) {
+            Threat::Five => return Ok(win_at(visit.ply + 1)),
+            threat if threat < Threat::Four && self.board.has(visit.mover.other(), Threat::Fork) => PARRY_COST,
+            _ => PLY,
         };
-        (settles && (i32::from(self.depth) >= visit.depth || is_decisive(score))).then_some(score)
-    }
-}
-
-impl Searcher<'_> {
-    pub(super) fn new(board: &mut Board, budget: Budget) -> Searcher<'_> {
-        let table = Table::new(board.free().into_iter().count(), budget.expected_nodes());
-        Searcher { board, budget, table, stack: Vec::new() }
-    }
-
-    /// The score of the move that comes `rank`th in its node, from 0.
-    pub(super) fn score_move(&mut self, visit: Visit, cell: usize, rank: usize) -> Result<i32, Spent> {
-        let threat = self.board.threat(cell, visit.mover);
-        if threat == Threat::Five {
-            return Ok(win_at(visit.ply + 1));
-        }
-        let parrying = self.board.has(visit.mover.other(), Threat::Fork) && threat < Threat::Four;
-        let cost = if parrying { PARRY_COST } else { PLY };
-        let reduction = if parrying { 0 } else { late_move_reduction(visit.depth, rank, threat >= Threat::OpenThree) };
-        let played = self.board.play(cell, visit.mover);
-        let score = if rank == 0 {
-            self.score(visit.reply(cost)).map(|score| -score)
-        } else {
-            self.scout(visit, cost, reduction)
+        let played = self.board.play(next.cell, visit.mover);
+        let score = match next.rank {
+            0 => self.score(visit.reply(cost)).map(|score| -score),
+            _ => self.scout(visit, cost, visit.reduction(next)),
         };
-        self.board.undo(played);
+        self.undo(played);
         score
+    }
+
+    fn undo(&mut self, played: Played) {
+        self.board.undo(played);
+        self.evaluator.forget_undone(self.board);
     }
 
     /// Expects the move just made to be no better than an earlier one, and looks harder only if it is.
     fn scout(&mut self, visit: Visit, cost: i32, reduction: i32) -> Result<i32, Spent> {
         let narrow = Visit { beta: visit.alpha + 1, ..visit };
         let mut score = -self.score(narrow.reply(cost + reduction))?;
-        if score > visit.alpha && reduction > 0 {
+        if score > visit.alpha && reduction > 0 && visit.depth > cost {
             score = -self.score(narrow.reply(cost))?;
         }
         if score > visit.alpha && score < visit.beta {
@@ -115,87 +84,98 @@ impl Searcher<'_> {
             Urgency::Block(cell) => {
                 let played = self.board.play(cell, visit.mover);
                 let score = self.score(visit.reply(0));
-                self.board.undo(played);
+                self.undo(played);
                 Ok(-score?)
             }
             Urgency::Calm if self.board.free().is_empty() => Ok(0),
-            Urgency::Calm if visit.depth <= 0 => self.score_leaf(visit),
-            urgency => self.recall_or_expand(visit, urgency == Urgency::Parry),
+            // A quicker win is already known.
+            _ if win_at(visit.ply + 5) <= visit.alpha => Ok(visit.alpha),
+            urgency => self.recall_or_search(visit, urgency == Urgency::Parry),
         }
     }
 
-    fn recall_or_expand(&mut self, visit: Visit, must_parry: bool) -> Result<i32, Spent> {
+    fn recall_or_search(&mut self, mut visit: Visit, must_parry: bool) -> Result<i32, Spent> {
         let key = self.board.key(visit.mover);
         let known = self.table.get(key);
         if let Some(score) = known.and_then(|entry| entry.answer(visit)) {
             return Ok(score);
         }
-        if let Some(plies) = self.win_by_fours(visit.mover)? {
-            return Ok(win_at(visit.ply + plies));
+        let estimate = known.map_or_else(|| self.estimate(visit.mover), |entry| entry.estimate.into());
+        let guess = known.map_or(estimate, Entry::best_guess);
+        let is_leaf = visit.depth <= if must_parry { -PARRY_OVERTIME } else { 0 };
+        let may_prune = !visit.is_principal() && !is_decisive(visit.beta);
+
+        let margin = visit.by_depth(if must_parry { PARRY_MARGIN } else { SAFE_MARGIN });
+        if (is_leaf && guess >= visit.beta) || (may_prune && guess - margin >= visit.beta) {
+            if known.is_none() {
+                self.remember(key, Entry::unsearched(estimate, false));
+            }
+            return Ok(guess);
         }
-        if !must_parry && !visit.is_principal() && !is_decisive(visit.beta) {
-            let estimate = self.estimate(visit.mover);
-            if estimate - FUTILITY_MARGIN * visit.depth / PLY >= visit.beta {
-                return Ok(estimate);
+        let tried_fours = known.is_some_and(Entry::tried_fours);
+        if !tried_fours && let Some(plies) = self.win_by_fours(visit.mover)? {
+            let score = win_at(visit.ply + plies);
+            self.remember(key, Entry::new(Visit { beta: score, ..visit }, score, estimate, None));
+            return Ok(score);
+        }
+        if is_leaf || (may_prune && guess + visit.by_depth(HOPELESS_MARGIN) <= visit.alpha) {
+            if !tried_fours {
+                self.remember(key, Entry::unsearched(estimate, true));
+            }
+            return Ok(guess);
+        }
+        // A mark never hurts its owner, so a position that is good enough after a pass is good enough.
+        if may_prune && !must_parry && guess >= visit.beta + PASS_MARGIN && visit.depth >= PASS_DEPTH {
+            let score = -self.score(visit.reply(visit.by_depth(PASS_COST)))?;
+            if score >= visit.beta {
+                return Ok(score.min(guess));
             }
         }
-        let start = self.stack.len();
-        self.push_moves(visit, must_parry, known.map(|entry| entry.best));
-        let (score, best) = self.expand(visit, start, must_parry)?;
-        self.stack.truncate(start);
-        let bound = match score {
-            _ if score >= visit.beta => Bound::AtLeast,
-            _ if score <= visit.alpha => Bound::AtMost,
-            _ => Bound::Exact,
-        };
-        self.table
-            .set(key, Entry { score: seen_from(score, visit.ply) as i16, depth: visit.depth as i16, best, bound });
+
+        let remembered = known.and_then(Entry::best).filter(|&cell| self.board.free().contains(cell));
+        if remembered.is_none() && visit.depth >= UNGUIDED_DEPTH {
+            visit.depth -= PLY;
+        }
+        let (score, best) = self.expand(visit, remembered, must_parry, guess)?;
+        self.remember(key, Entry::new(visit, score, estimate, best.or(remembered)));
         Ok(score)
     }
 
-    fn push_moves(&mut self, visit: Visit, must_parry: bool, remembered: Option<u16>) {
-        let (board, mover) = (&*self.board, visit.mover);
-        let cells = match must_parry {
-            true if visit.depth <= 0 => board.parries(mover),
-            true => board.parries(mover) | board.fours(mover),
-            false => board.nearby() | board.threats(mover, Threat::OpenThree, Threat::FourAndOpenThree),
-        };
-        let start = self.stack.len();
-        board.push_by_appeal(cells, mover, &mut self.stack);
-        if let Some(rank) = self.stack[start..].iter().position(|&(_, cell)| Some(cell) == remembered) {
-            self.stack[start..=start + rank].rotate_right(1);
-        }
+    fn remember(&mut self, key: u64, entry: Entry) {
+        self.table.set_unless(key, entry, |other| i32::from(other.depth) > i32::from(entry.depth) + 2 * PLY);
     }
 
-    /// The score of a node in which no move that is tried helps.
-    fn worst_case(&self, visit: Visit, must_parry: bool) -> i32 {
-        // Past the horizon the mover's fours go untried, and one of them might have saved the game.
-        let has_untried_fours = visit.depth <= 0 && !self.board.fours(visit.mover).is_empty();
-        match must_parry {
-            true if has_untried_fours => -DECISIVE,
-            true => -win_at(visit.ply + 4),
-            false => -INFINITE,
-        }
-    }
-
-    /// The best score among the moves on the stack from `start`, and its move.
-    fn expand(&mut self, mut visit: Visit, start: usize, must_parry: bool) -> Result<(i32, u16), Spent> {
-        let (mut best_score, mut best) = (self.worst_case(visit, must_parry), u16::MAX);
-        for rank in 0..self.stack.len() - start {
+    /// The best score among the moves worth trying, and its move if it beats alpha.
+    fn expand(
+        &mut self,
+        mut visit: Visit,
+        remembered: Option<usize>,
+        must_parry: bool,
+        guess: i32,
+    ) -> Result<(i32, Option<usize>), Spent> {
+        let (mut best_score, mut best) = (-win_at(visit.ply + 4), None);
+        let mut moves = Moves::new(self, visit, remembered);
+        for rank in 0..MOST_DEFENCES {
             // While every move so far loses, the search must go on looking for a defence.
-            if !must_parry && rank >= moves_searched(visit.depth) && (best_score > -DECISIVE || rank >= MOST_DEFENCES) {
+            let may_stop = best_score > -DECISIVE;
+            if may_stop && visit.is_too_late(rank) {
                 break;
             }
-            let cell = self.stack[start + rank].1;
-            let score = self.score_move(visit, cell.into(), rank)?;
-            if score > best_score {
-                (best_score, best) = (score, cell);
-                visit.alpha = visit.alpha.max(score);
+            let next = moves.pick(self, rank).filter(|&next| !(may_stop && visit.is_too_unlikely(next, guess)));
+            let Some(next) = next else { break };
+            let score = self.score_move(visit, next)?;
+            best_score = best_score.max(score);
+            if score > visit.alpha {
+                (visit.alpha, best) = (score, Some(next.cell));
+            }
+            if !must_parry {
+                self.history.note(visit, next.cell, score >= visit.beta);
             }
             if score >= visit.beta {
                 break;
             }
         }
+        moves.finish(self);
         Ok((best_score, best))
     }
 }

@@ -9,7 +9,7 @@ pub(super) fn win_at(ply: i32) -> i32 {
     WIN - ply
 }
 
-pub(super) fn is_decisive(score: i32) -> bool {
+pub fn is_decisive(score: i32) -> bool {
     score.abs() > DECISIVE
 }
 
