@@ -113,14 +113,14 @@ impl Kind for Rows {
     fn read(field: Field) -> Option<Marks> {
         let rows = match field.as_text() {
             // As a form or a query can give it.
-            Some(text) => text
-                .trim_matches(['\r', '\n'])
-                .split(['\n', '/', ','])
-                .map(|row| Row::Text(row.trim_end_matches('\r').into()))
-                .collect(),
+            Some(text) => {
+                let text = text.trim_matches(['\r', '\n']).replace("\r\n", "\n");
+                text.split(['\n', '\r', '/', ',']).map(|row| Row::Text(row.into())).collect()
+            }
             None => field.list(read_row)?,
         };
         let is_spaced = is_spaced(&rows);
+        let rows = if is_spaced { rows } else { without_padding(rows, &field)? };
         let marks = rows.into_iter().map(|row| match row {
             Row::Cells(cells) => Ok(cells),
             Row::Text(text) if is_spaced => text.split_whitespace().map(read_mark).collect(),
@@ -155,6 +155,25 @@ fn read_row(field: Field) -> Option<Row> {
 fn read_mark(text: &str) -> Result<Option<Symbol>, String> {
     let is_empty = text.trim().is_empty() || EMPTY_MARKS.contains(&text);
     if is_empty { Ok(None) } else { Symbol::new(text).map(Some).map_err(|why| why.to_string()) }
+}
+
+/// Where something else marks the empty cells, spaces around the rows may be only padding.
+fn without_padding(rows: Vec<Row>, field: &Field) -> Option<Vec<Row>> {
+    let texts =
+        Vec::from_iter(rows.iter().filter_map(|row| if let Row::Text(text) = row { Some(&**text) } else { None }));
+    let trimmed = Vec::from_iter(texts.iter().map(|text| text.trim()));
+    let is_board = |rows: &[&str]| {
+        let columns = |row: &&str| row.graphemes(true).count() as i64;
+        rows.iter().all(|row| columns(row) == columns(&rows[0]) && Rules::SIDES.contains(&columns(row)))
+    };
+    let has_marks = texts.iter().any(|text| EMPTY_MARKS.iter().any(|mark| text.contains(mark)));
+    if texts.len() < rows.len() || !has_marks || trimmed == texts || !is_board(&trimmed) {
+        Some(rows)
+    } else if is_board(&texts) {
+        field.reject("has spaces around its rows that may be cells or padding. Remove them, or write . for each")
+    } else {
+        Some(trimmed.into_iter().map(|text| Row::Text(text.into())).collect())
+    }
 }
 
 /// Whether spaces stand between the cells, as in a game's text form, and something else marks the empty ones.

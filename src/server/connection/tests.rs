@@ -131,9 +131,9 @@ async fn an_http2_client_that_keeps_its_window_shut_is_dropped_after_30_seconds(
 #[tokio::test(start_paused = true)]
 async fn a_stream_that_is_not_read_is_dropped_once_its_socket_is_full() {
     let mut client = connect().await;
-    client.get(&format!("{}/events", client.game_path)).await;
-    // Its comments fill the socket in under an hour.
-    timeout(Duration::from_secs(3600), client.served).await.unwrap().unwrap();
+    client.get(&format!("{}/events?ping=1", client.game_path)).await;
+    // Its pings fill the socket in about a minute.
+    timeout(Duration::from_secs(180), client.served).await.unwrap().unwrap();
 }
 
 #[tokio::test(start_paused = true)]

@@ -134,3 +134,16 @@ async fn a_bad_query_or_header_names_itself() {
     }
     assert_eq!(game.get("/?unknown=%FF").await.ok()["version"], 1);
 }
+
+#[tokio::test]
+async fn a_boards_rows_may_be_padded_unless_that_could_be_a_column() {
+    let server = Server::start(Backend::Memory).await;
+    let analyse = |board: Value| server.post("/analysis").json(json!({"board": board}));
+    let plain = analyse(json!(["x.o", ".x.", "..."])).await.ok();
+    for board in
+        [json!("x.o, .x., ..."), json!("x.o\r.x.\r...\r"), json!("x.o \r\n.x. \r\n..."), json!(["x o", " x.", ".  "])]
+    {
+        assert_eq!(analyse(board.clone()).await.ok(), plain, "{board}");
+    }
+    assert!(analyse(json!(["x.o ", ".x. ", "... "])).await.invalid("/board").contains("cells or padding"));
+}
