@@ -2,7 +2,6 @@
 
 mod app;
 mod code;
-mod cors;
 mod errors;
 mod extract;
 mod format;
@@ -19,9 +18,8 @@ mod view;
 mod words;
 
 pub use code::Code;
-pub use cors::Cors;
 pub use extract::{Arrival, GameId, IDEMPOTENCY_KEY, TOKEN, receive_body};
-pub use headers::{Finisher, REQUEST_ID};
+pub use headers::{Finisher, REQUEST_ID, cors};
 pub use limits::{Allowances, ClientLimits};
 pub use problem::{Problem, close_connection};
 

@@ -1,6 +1,7 @@
 //! What every request passes through between the router and its handler. It is one function rather than a stack of
 //! layers, because each boxed layer costs every request.
 
+use std::convert::Infallible;
 use std::net::IpAddr;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -8,22 +9,24 @@ use std::sync::Arc;
 use axum::Router;
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::HeaderValue;
+use axum::http::header::ORIGIN;
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use futures_util::FutureExt;
 use ipnet::IpNet;
+use tower::{Layer, Service, service_fn};
+use tower_http::cors::CorsLayer;
 
 use super::activity::{Activity, BodyRoom};
 use super::client;
 use super::roster::Over;
 use super::settings::Settings;
 use super::telemetry::Telemetry;
-use crate::api::{self, Arrival, ClientLimits, Code, Cors, Finisher, Problem};
+use crate::api::{self, Arrival, ClientLimits, Code, Finisher, Problem};
 use crate::metrics::Metrics;
 
 struct Edge {
-    origins: Option<Vec<HeaderValue>>,
+    cors: CorsLayer,
     limits: Arc<ClientLimits>,
     trusted_proxies: Vec<IpNet>,
     telemetry: Telemetry,
@@ -47,7 +50,7 @@ pub fn around(
     metrics: Arc<Metrics>,
 ) -> Router {
     let edge = Edge {
-        origins: settings.cors_origins.0.clone(),
+        cors: api::cors(settings.cors_origins.0.clone()),
         limits,
         trusted_proxies: settings.trusted_proxies.0.clone(),
         telemetry: Telemetry::new(templates, settings.access_log, metrics),
@@ -59,10 +62,8 @@ async fn handle(State(edge): State<Arc<Edge>>, request: Request, next: Next) -> 
     let (mut parts, body) = request.into_parts();
     let peer: Peer = parts.extensions.remove().expect("the connection adds it to every request");
     let client = client::identify(peer.address, &parts.headers, &edge.trusted_proxies);
-    let cors = Cors::of(&parts, edge.origins.as_deref());
-    let is_preflight = cors.as_ref().is_some_and(Cors::is_preflight);
     let prefix = client::prefix(peer.address, &parts.headers, &edge.trusted_proxies);
-    let finisher = Finisher::new(&parts.headers, cors, prefix);
+    let finisher = Finisher::new(&parts.headers, prefix);
     let visit = edge.telemetry.begin(&mut parts, client).await;
     let admission = edge.admit(edge.telemetry.template(&visit), &peer, client);
 
@@ -70,13 +71,18 @@ async fn handle(State(edge): State<Arc<Edge>>, request: Request, next: Next) -> 
     let body = api::receive_body(body, |length| room.extend(length)).await;
     let must_close = peer.place.is_err() || body.is_err();
     parts.extensions.insert(Arrival { client, body });
-    let mut response = match admission {
-        _ if is_preflight => Response::default(),
-        Err(refusal) => refusal.into_response(),
-        Ok(()) => {
-            let outcome = AssertUnwindSafe(next.run(Request::from_parts(parts, Body::empty()))).catch_unwind().await;
-            outcome.unwrap_or_else(|_| Problem::internal("the handler panicked").into_response())
-        }
+    let request = Request::from_parts(parts, Body::empty());
+    // Only a page needs CORS, around refusals too. No cache mixes the two up: every answer is revalidated.
+    let mut response = if request.headers().contains_key(ORIGIN) {
+        let mut once = Some((admission, next));
+        let inner = service_fn(|request| {
+            let (admission, next) = once.take().expect("a request is answered once");
+            answer(request, admission, next).map(Ok::<_, Infallible>)
+        });
+        // Boxed, or every request's future would have room for it.
+        Box::pin(edge.cors.layer(inner).call(request)).await.into_response()
+    } else {
+        answer(request, admission, next).await
     };
 
     finisher.finish(&mut response);
@@ -85,6 +91,14 @@ async fn handle(State(edge): State<Arc<Edge>>, request: Request, next: Next) -> 
     }
     edge.telemetry.end(visit, &mut response);
     response
+}
+
+async fn answer(request: Request, admission: Result<(), Problem>, next: Next) -> Response {
+    if let Err(refusal) = admission {
+        return refusal.into_response();
+    }
+    let outcome = AssertUnwindSafe(next.run(request)).catch_unwind().await;
+    outcome.unwrap_or_else(|_| Problem::internal("the handler panicked").into_response())
 }
 
 impl Edge {
