@@ -11,3 +11,4 @@ while games=$(call '/me/games?turn=mine&wait=25&include=moves'); do
     | "\(.id) \(.version) \($free[$random % ($free | length)])"' <<<"$games" |
     while read -r id version cell; do call "/games/$id/moves" -H "If-Match: $version" -d "cell=$cell" -o /dev/null || true; done
 done
+exit 1

@@ -1,7 +1,6 @@
 //! Successful responses.
 
 use std::convert::Infallible;
-use std::fmt::Write;
 use std::time::Duration;
 
 use axum::body::Body;
@@ -16,7 +15,7 @@ use serde::Serialize;
 use super::format::Format;
 use super::limits::StreamSlot;
 use super::problem::Problem;
-use super::view::GameView;
+use super::view::{GameView, drawing};
 use crate::model::Record;
 use crate::service::Changed;
 
@@ -136,19 +135,4 @@ fn game_reply(changed: &Changed, format: Format, with_id: bool) -> Response {
         response.headers_mut().insert(ETAG, entity_tag(record));
     }
     repeated(*replayed, if tokens.is_empty() { response } else { private(response) })
-}
-
-fn drawing(Changed { record, tokens, .. }: &Changed, with_id: bool) -> String {
-    let mut text = record.game.draw_board();
-    _ = writeln!(text, "{}", record.game.describe());
-    if with_id {
-        _ = writeln!(text, "id: {}", record.id);
-    }
-    for (seat, token) in tokens {
-        _ = writeln!(text, "token {}: {}", seat.number(), token.reveal());
-    }
-    if let Some(id) = record.rematch_id {
-        _ = writeln!(text, "rematch: {id}");
-    }
-    text
 }

@@ -40,6 +40,7 @@ impl Game {
             return format!("{}'s turn ({})", player.name, player.symbol);
         }
         let how = match self.end_reason() {
+            None if self.terms().opponent.is_some() => return "Waiting for the challenge to be accepted".into(),
             None => return "Waiting for a second player".into(),
             Some(EndReason::Aborted) => return "The game was aborted".into(),
             Some(EndReason::Line | EndReason::FullBoard) => "",

@@ -34,6 +34,7 @@ use crate::api::{self, ClientLimits};
 use crate::metrics::Metrics;
 use crate::service::{self, Service};
 use crate::store::{Needs, Store};
+use crate::vital::vital;
 
 /// With the time allowed for connections to finish, this keeps shutdown within five seconds.
 const CLOSING_TIME: Duration = Duration::from_secs(1);
@@ -84,7 +85,7 @@ async fn serve(
     };
     let service = Service::start(store, config, metrics.clone(), stopping.clone()).await;
     let limits = ClientLimits::new(settings.allowances());
-    tokio::spawn(stopping.clone().run_until_cancelled_owned(limits.clone().keep_forgetting()));
+    tokio::spawn(stopping.clone().run_until_cancelled_owned(vital("limits", limits.clone().keep_forgetting())));
     let (router, templates) = api::router(service.clone(), metrics.clone(), limits.clone());
     let router = edge::around(router, templates, settings, limits, metrics.clone());
     accept::serve(listener, router, settings, &metrics.connections, &stopping).await;

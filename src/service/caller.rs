@@ -82,7 +82,7 @@ impl Identity {
         }
     }
 
-    pub(super) fn require_admin(self) -> Result<(), Error> {
+    pub fn require_admin(self) -> Result<(), Error> {
         match self {
             Identity::Admin => Ok(()),
             Identity::Nobody => Err(Error::AdminKeyRequired),

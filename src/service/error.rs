@@ -26,7 +26,9 @@ pub enum Error {
     TokenRequired,
     #[error("That is not a token of this game. Send the one you got when you created or joined it.")]
     InvalidToken,
-    #[error("This needs an account's key. Make one with POST /accounts, and send it as Authorization: Bearer <key>.")]
+    #[error(
+        "This needs an account's key, sent as Authorization: Bearer <key>. If you have none, POST /accounts makes one."
+    )]
     KeyRequired,
     #[error("That is no account's key. It may have been replaced, or its account removed.")]
     InvalidKey,
@@ -84,6 +86,8 @@ pub enum Forbidden {
     SharedGame,
     #[error("Your account has no seat in this game.")]
     NoSeat,
+    #[error("You have yet to accept this challenge. Do so with POST /games/{{id}}/players, or decline with /abort.")]
+    NotAccepted,
     #[error("This game is a challenge, and its open seat is kept for one account.")]
     SeatKept,
     #[error("Only the tournament's owner can do that.")]

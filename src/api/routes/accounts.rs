@@ -179,6 +179,7 @@ pub async fn delete_me(State(app): State<App>, caller: Caller) -> Reply {
     responses((status = 204, description = "The account is gone.")),
 )]
 pub async fn delete_account(State(app): State<App>, AccountId(id): AccountId, caller: Caller) -> Reply {
+    caller.identity.require_admin()?;
     app.service.accounts.remove(id, &caller).await?;
     Ok(StatusCode::NO_CONTENT.into_response())
 }
@@ -200,10 +201,10 @@ impl Account<'_> {
     fn to_text(&self) -> String {
         let mut text = format!("id: {}\nname: {}\n", self.id, self.name);
         for BoardRating { board, rating, provisional, tally: TallyView { won, drawn, lost }, .. } in &self.ratings {
-            let (BoardView { rows, columns, win_length }, doubt) = (board, if *provisional { "?" } else { "" });
+            let (BoardView { rows, columns, win_length }, mark) = (board, if *provisional { "?" } else { "" });
             _ = writeln!(
                 text,
-                "{rows}x{columns}, {win_length} in a row: {rating}{doubt} (won {won}, drawn {drawn}, lost {lost})"
+                "{rows}x{columns}, {win_length} in a row: {rating}{mark} (won {won}, drawn {drawn}, lost {lost})"
             );
         }
         text

@@ -13,7 +13,7 @@ use crate::api::input::{Commas, Field, Kind, Object, Schemas, fields};
 use crate::api::problem::Problem;
 use crate::api::reply::{self, Reply};
 use crate::api::view::GameView;
-use crate::game::{Access, Seat, Setup, Terms};
+use crate::game::{Access, InvalidSetup, Seat, Setup, Terms};
 use crate::service::{Error, Identity};
 
 fields! {
@@ -48,6 +48,8 @@ pub(crate) struct Asked {
     setup: Setup,
     access: Option<Access>,
     seats: Seats,
+    /// Whether the players were given as `player1` and the like.
+    is_flat: bool,
 }
 
 impl NewGame {
@@ -65,7 +67,7 @@ impl NewGame {
         }
         let (first, moves) = (self.first_player.unwrap_or(Seat::One), self.moves.unwrap_or_default());
         let setup = Setup { first, clock: self.clock?, terms, moves, ..Setup::on(self.board?) };
-        Some(Asked { setup, access: self.access, seats: self.players? })
+        Some(Asked { setup, access: self.access, seats: self.players?, is_flat: !given.has("players") })
     }
 }
 
@@ -109,12 +111,18 @@ impl Kind for FirstPlayer {
     extensions(("x-errors" = json!([Code::AccountNotFound, Code::TooMany, Code::AtCapacity]))),
 )]
 pub async fn create_game(State(app): State<App>, format: Format, client: Client, asked: Submission<NewGame>) -> Reply {
-    let setup = asked.body.setup(asked.caller.identity)?;
+    let (is_flat, setup) = (asked.body.is_flat, asked.body.setup(asked.caller.identity)?);
     let own_seat = usize::from(setup.host.computer.is_some());
     client.count_games(1)?;
-    let created = app.service.games.create(setup, &asked.caller).await.map_err(|error| match error {
-        Error::NotOwnName(_) => Problem::invalid(format!("/players/{own_seat}/name"), error.to_string()),
-        error => error.into(),
+    let created = app.service.games.create(setup, &asked.caller).await.map_err(|error| {
+        let pointer = match error {
+            Error::NotOwnName(_) if is_flat => "/player1".into(),
+            Error::NotOwnName(_) => format!("/players/{own_seat}/name"),
+            Error::SecondPerson if is_flat => "/player2".into(),
+            Error::InvalidSetup(InvalidSetup::SameSymbols) if is_flat => "/symbol2".into(),
+            error => return error.into(),
+        };
+        Problem::invalid(pointer, error.to_string())
     })?;
     Ok(reply::created(format!("/games/{}", created.record.id), reply::seated(&created, format)))
 }

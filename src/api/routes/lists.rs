@@ -170,8 +170,13 @@ fn respond(page: &Page, asked: &Wanted, format: Format, if_empty: &str) -> Respo
 /// The words that scripts cut out come before the names, which may hold spaces.
 fn lines(Record { id, game, .. }: &Record, has_moves: bool) -> String {
     let (rules, players) = (game.position().rules(), Vec::from_iter(game.players().map(|(_, one)| one.to_string())));
+    let note = match game.terms().opponent {
+        Some(_) => ", a challenge",
+        None if game.is_aborted() => ", aborted",
+        None => "",
+    };
     let mut text =
-        format!("{id} {} {}x{} {}\n", game.status().word(), rules.rows(), rules.columns(), players.join(" v "));
+        format!("{id} {} {}x{} {}\n", game.status().word(), rules.rows(), rules.columns(), players.join(" v ") + note);
     if has_moves {
         let moves = game.position().moves().iter().map(|cell| format!(" {},{}", cell.row(), cell.column()));
         _ = writeln!(text, "  moves:{}", String::from_iter(moves));

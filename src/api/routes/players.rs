@@ -51,7 +51,7 @@ fields! {
     struct Players -> Seats {
         /// With one, the game waits for a second. By default two people, or one in a `public` game. A name will do for
         /// a player.
-        players: Vec<PlayerOrName> => {"minItems": 1, "maxItems": 2},
+        players: PlayerList => {"minItems": 1, "maxItems": 2},
         /// Seat 1's name. This and the next four are flat forms of `players`, and cannot be given with it.
         player1: Name,
         symbol1: Symbol,
@@ -96,6 +96,26 @@ impl Players {
                 Some(Seats::Given(host, has_guest.then_some(guest)))
             }
         }
+    }
+}
+
+/// Text is not split at its commas, since a name may hold one.
+pub(crate) struct PlayerList;
+
+impl Kind for PlayerList {
+    type Output = Vec<Applicant>;
+    /// So that a form which repeats it gets the advice below.
+    const MAY_REPEAT: bool = true;
+
+    fn read(field: Field) -> Option<Vec<Applicant>> {
+        match field.as_text() {
+            Some(_) => field.reject(r#"must be a list, such as ["Adam", "Ali"]. In a form, give player1 and player2"#),
+            None => field.list(PlayerOrName::read),
+        }
+    }
+
+    fn schema(schemas: &mut Schemas) -> Value {
+        Vec::<PlayerOrName>::schema(schemas)
     }
 }
 

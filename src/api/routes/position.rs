@@ -126,8 +126,10 @@ impl Kind for Rows {
             Row::Text(text) if is_spaced => text.split_whitespace().map(read_mark).collect(),
             Row::Text(text) => text.graphemes(true).map(read_mark).collect(),
         });
-        let marks: Marks =
-            marks.collect::<Result<_, _>>().map_or_else(|why| field.reject(format_args!("each symbol {why}")), Some)?;
+        let marks: Marks = marks.collect::<Result<_, _>>().map_or_else(
+            |why| field.reject(format_args!("must hold only the board's rows, in which each symbol {why}")),
+            Some,
+        )?;
         let columns = marks.first().map_or(0, Vec::len);
         if let Some(odd) = marks.iter().position(|row| row.len() != columns) {
             return field.reject(format_args!(
@@ -178,9 +180,12 @@ fn without_padding(rows: Vec<Row>, field: &Field) -> Option<Vec<Row>> {
 
 /// Whether spaces stand between the cells, as in a game's text form, and something else marks the empty ones.
 fn is_spaced(rows: &[Row]) -> bool {
-    let words = || {
-        rows.iter()
-            .flat_map(|row| if let Row::Text(text) = row { text.split_whitespace() } else { "".split_whitespace() })
-    };
-    words().all(|word| word.graphemes(true).count() == 1) && words().any(|word| EMPTY_MARKS.contains(&word))
+    let words = Vec::from_iter(rows.iter().map(|row| match row {
+        Row::Text(text) => Vec::from_iter(text.split_whitespace()),
+        Row::Cells(_) => Vec::new(),
+    }));
+    // The first three rows decide, so that a line pasted after the board is the one that gets the blame.
+    words.iter().take(3).flatten().all(|word| word.graphemes(true).count() == 1)
+        && words.first().is_some_and(|first| first.len() >= 3)
+        && words.iter().flatten().any(|word| EMPTY_MARKS.contains(word))
 }

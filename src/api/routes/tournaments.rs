@@ -241,8 +241,12 @@ impl Tournament<'_> {
         let head = format!(
             "id: {id}\nname: {name}\nstatus: {status}, round {round} of {rounds}\nrank points {heading}  name\n"
         );
-        let line = |Standing { rank, name, points, tally, .. }: &Standing| {
-            format!("{rank:>4} {points:>6.1} {}  {name}\n", tally.columns())
+        let line = |Standing { rank, name, points, tally, withdrawn, .. }: &Standing| {
+            format!(
+                "{rank:>4} {points:>6.1} {}  {name}{}\n",
+                tally.columns(),
+                if *withdrawn { " (withdrawn)" } else { "" }
+            )
         };
         head + &String::from_iter(self.standings.iter().map(line))
     }

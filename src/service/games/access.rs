@@ -29,6 +29,9 @@ fn held_seat(record: &Record, identity: Identity) -> Result<Option<Seat>, Error>
         _ if record.game.access() == Access::Link => return Ok(None),
         Identity::Nobody => Err(Error::TokenRequired),
         Identity::Token(token) => record.seat_with_token(token).ok_or(Error::InvalidToken),
+        Identity::Account(account) if record.game.terms().opponent == Some(account.id) => {
+            Err(Forbidden::NotAccepted.into())
+        }
         Identity::Account(account) => record.game.seat_of(account.id).ok_or(Forbidden::NoSeat.into()),
         Identity::Admin => Err(Error::InvalidToken),
     };

@@ -46,14 +46,21 @@ impl Health {
 
     fn note_failure(&self, cause: String) -> Error {
         self.errors.inc();
-        let mut causes = self.causes.lock();
-        self.failing.store(true, Relaxed);
-        if !causes.contains(&cause) {
+        if self.is_news(&cause) {
             tracing::error!(cause, "storage is unavailable");
-            causes.truncate(CAUSES_KEPT - 1);
-            causes.push_front(cause);
         }
         Error::StorageUnavailable
+    }
+
+    fn is_news(&self, cause: &str) -> bool {
+        let mut causes = self.causes.lock();
+        self.failing.store(true, Relaxed);
+        let is_news = !causes.iter().any(|logged| logged == cause);
+        if is_news {
+            causes.truncate(CAUSES_KEPT - 1);
+            causes.push_front(cause.into());
+        }
+        is_news
     }
 
     /// Only a write ends an outage: a full disk can still be read.
@@ -77,5 +84,19 @@ impl Health {
         let result = probe.await;
         *last = Some((Instant::now(), result.clone()));
         result
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cause_is_logged_once_in_each_outage() {
+        let health = Health::new(IntCounter::new("errors", "Errors").unwrap());
+        let causes = ["refused", "refused", "wrong password", "refused"];
+        assert_eq!(causes.map(|cause| health.is_news(cause)), [true, false, true, false]);
+        health.note_write();
+        assert!(health.is_news("refused"));
     }
 }

@@ -90,6 +90,8 @@ async fn an_account_takes_one_seat_under_its_own_name(backend: Backend) {
     assert_eq!(each(&create(json!({"access": "link"})).await.expect(201)["players"], "account"), json!([null, null]));
     create(json!({"players": ["Adam", "Ali"]})).await.invalid("/players/1");
     create(json!({"players": ["Ali"]})).await.invalid("/players/0/name");
+    create(json!({"player1": "Ali"})).await.invalid("/player1");
+    create(json!({"player2": "Ali"})).await.invalid("/player2");
     let strangers = server.create(json!({"access": "public"})).await;
     adam.post(&strangers.path("/players")).json(json!({"name": "Ali"})).await.invalid("/name");
 }
@@ -136,6 +138,7 @@ async fn players_say_one_phrase_between_moves_and_the_admin_can_replace_a_name()
     let say = |player, phrase| game.post_by(player, "/messages").json(json!({"phrase": phrase}));
     say(1, "you lose").await.invalid("/phrase");
     assert_eq!(say(2, "hello").await.ok()["messages"], json!([{"player": 2, "phrase": "hello", "ply": 0}]));
+    assert!(game.get("").drawn().await.text.ends_with("(X)\nmessage 2: hello\n"));
     say(2, "thanks").await.refused(409, "said_already");
     for cell in [1, 2, 3, 4, 5, 6] {
         game.play(&[cell]).await;

@@ -39,6 +39,7 @@ async fn a_position_reads_the_same_however_it_is_written() {
     ] {
         analyse(body).await.invalid(pointer);
     }
+    assert!(analyse(json!({"board": drawing})).await.invalid("/board").contains("only the board's rows"));
     for ended in [json!({"board": ["xxx", "oo.", "..."]}), json!({"moves": [1, 4, 2, 5, 3]})] {
         analyse(ended).await.refused(409, "game_over");
     }

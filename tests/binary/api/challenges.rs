@@ -21,6 +21,8 @@ async fn a_challenge_is_kept_for_one_account_and_seen_by_no_other(backend: Backe
         [eve.listed("/games").await, eve.listed(&format!("/games?account={}", ali.id)).await],
         [json!([]), json!([])]
     );
+    assert!(ali.get("/me/games").drawn().await.text.ends_with("Adam (X), a challenge\n"));
+    assert!(game.cell(1).bearer(&ali.key).await.refused(403, "forbidden").contains("accept"));
     for stranger in [game.post("/players"), eve.post(&game.path("/players")), eve.post(&game.path("/abort"))] {
         stranger.await.refused(403, "forbidden");
     }

@@ -114,6 +114,9 @@ async fn shorter_ways_make_the_same_game() {
     let flat = form("symbol1=a&symbol2=b&computer=easy").await.expect(201);
     assert_eq!(flat["players"][0]["symbol"], "a");
     assert_eq!(flat["players"][1], player(2, "Computer", "b", Some("easy")));
+    assert!(form("players=Adam&players=Ali").await.invalid("/players").contains("player1"));
+    assert!(form("players=Adam,Ali").await.invalid("/players").contains("player1"));
+    form("symbol1=a&symbol2=A").await.invalid("/symbol2");
     assert_eq!(form("player1=Adam").await.expect(201)["status"], "waiting");
 }
 

@@ -41,6 +41,7 @@ async fn a_rated_game_is_fair_and_counted_once(backend: Backend) {
         &json!({"version": version + 1, "players": [{"rating_change": 162}, {"rating_change": -162}]}),
     );
     game.get("/review").await.ok();
+    assert!(game.get("").drawn().await.text.ends_with("rating 1: 1500 +162\nrating 2: 1500 -162\n"));
 
     let rating = json!({"rows": 3, "columns": 3, "win_length": 3, "rating": 1662, "deviation": 290, "provisional": true, "won": 1, "drawn": 0, "lost": 0});
     assert_eq!(adam.get("/me").await.ok()["ratings"], json!([rating]));

@@ -16,7 +16,7 @@ async fn a_removed_account_resigns_and_leaves_every_game_and_table(backend: Back
     ali.post(&format!("{tournament}/start")).await.ok();
 
     let remove = || server.request(Method::DELETE, &format!("/accounts/{}", zed.id));
-    remove().bearer(&ali.key).await.refused(401, "invalid_token");
+    remove().bearer(&zed.key).await.refused(401, "invalid_token");
     zed.delete("/me").await.expect(204);
     zed.get("/me").await.refused(401, "invalid_token");
     remove().bearer(ADMIN_KEY).await.refused(404, "account_not_found");
