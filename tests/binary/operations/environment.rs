@@ -15,7 +15,8 @@ fn without_the_usual_secrets() -> Command {
 #[tokio::test]
 async fn secrets_are_read_from_files_as_any_editor_saves_them() {
     let utf_16 = |text: &str| format!("\u{FEFF}{text}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let savers: [&dyn Fn(&str) -> Vec<u8>; 3] =
+    type Saver<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let savers: [Saver; 3] =
         [&|text| format!("{text}\n").into(), &|text| format!("\u{FEFF} {text}\r\n\r\n").into(), &utf_16];
     for save in savers {
         let database = Database::new(Backend::Sqlite).await;
