@@ -38,8 +38,8 @@ pub(super) const MEDIUM_WHIM_PERCENT: i32 = 25;
 
 // Chances and reviews.
 
-/// The score at which the odds of winning are e to 1.
-pub(super) const SCORE_PER_LOGIT: f64 = 256.0;
+/// The score at which the odds of winning are e to 1, as the benchmark's `chances` finds it in self-play.
+pub(super) const SCORE_PER_LOGIT: f64 = 160.0;
 /// Only a proof gives a higher chance.
 pub(super) const SUREST_GUESS: f64 = 0.99;
 /// A short game's review takes no more than this for each move.

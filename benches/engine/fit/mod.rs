@@ -37,12 +37,12 @@ pub const COURSES: [Course; 2] = [
     Course {
         file: "long_lines.txt",
         boards: &[[15, 15, 5]],
-        rounds: &[(30_000, 0), (20_000, 300), (30_000, 500), (50_000, 1_000)],
+        rounds: &[(30_000, 0), (20_000, 300), (30_000, 400), (50_000, 700), (70_000, 1_200)],
     },
 ];
 
 /// A round learns from its own lessons and from at most this many times as many earlier ones.
-const MEMORY: usize = 2;
+const MEMORY: usize = 3;
 const NETWORK_PASSES: usize = 16;
 const POLICY_PASSES: usize = 4;
 
