@@ -25,6 +25,7 @@ export default defineConfig({
     },
     {
       // This channel drives a stock Firefox, over WebDriver BiDi.
+      // From 1.65, Playwright sends `emulation.setMediaFeaturesOverride`, which Firefox 153 ESR does not know.
       name: "firefox",
       grep: /@firefox/,
       use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: pathOf("firefox-esr") } },
