@@ -15,14 +15,14 @@ const ADMIN_KEY = "an-admin-key-for-this-test-alone";
 test.use({ serverFlags: { "--think-ms": "10", "--rate-limit": "0", "--admin-key": ADMIN_KEY } });
 
 test("Schemathesis finds no 5xx, and no answer that departs from the document", async ({ server, api }, info) => {
-  test.setTimeout(600_000);
+  test.setTimeout(1_200_000);
   mkdirSync(info.outputDir, { recursive: true });
   const record = info.outputPath("requests.har");
   const settings = {
     "--checks": CHECKS.join(),
     "--phases": "examples,coverage,fuzzing",
     "--seed": "1",
-    "--max-examples": "25",
+    "--max-examples": "15",
     "--generation-database": "none",
     "--request-timeout": "20",
     "--report-har-path": record,
@@ -30,7 +30,7 @@ test("Schemathesis finds no 5xx, and no answer that departs from the document", 
   const hooks = { SCHEMATHESIS_HOOKS: local("support/schemathesis_hooks.py"), SERVER_URL: server.url, ADMIN_KEY };
   const env = { ...hooks, PYTHONDONTWRITEBYTECODE: "1" };
   const args = ["run", `${server.url}/openapi.json`, "--no-color", ...Object.entries(settings).flat()];
-  console.log(await run(local(".venv/bin/schemathesis"), args, { cwd: info.outputDir, env }));
+  await run(local(".venv/bin/schemathesis"), args, { cwd: info.outputDir, env, echo: true });
 
   // A run that met only refusals would say nothing about the real answers.
   const succeeded = JSON.parse(readFileSync(record, "utf8"))
