@@ -6,6 +6,7 @@ import { codeOf } from "../net/request.js";
 import { account } from "../state/account.js";
 import { createGame, ensureKey } from "../state/changes.js";
 import { follow } from "../state/follow.js";
+import { challengedNames } from "../state/games.js";
 import { awaited } from "../state/outbox.js";
 import { readAccount, readVersus } from "../state/reads.js";
 import { drawList, find, setText, showIf } from "../ui/dom.js";
@@ -23,9 +24,10 @@ export async function showPlayer(signal, id) {
   const me = account();
   follow(signal);
   try {
-    drawRatings(screen, await readAccount(id, signal));
+    const player = await readAccount(id, signal);
+    drawRatings(screen, player);
     if (id === me?.id) return;
-    showChallenge(find("form", HTMLFormElement, screen), id, signal);
+    showChallenge(find("form", HTMLFormElement, screen), player, signal);
     if (!me) return;
     const { won, drawn, lost } = await readVersus(me.id, id, signal);
     const record = `In rated games against them, you have won ${won}, drawn ${drawn} and lost ${lost}.`;
@@ -56,10 +58,10 @@ function drawRatings(screen, player) {
 
 /**
  * @param {HTMLFormElement} form
- * @param {string} opponent
+ * @param {Account} player
  * @param {AbortSignal} signal
  */
-function showChallenge(form, opponent, signal) {
+function showChallenge(form, { id: opponent, name }, signal) {
   form.hidden = false;
   remember(form, "challenge");
   showPlayingName(form, signal);
@@ -67,6 +69,7 @@ function showChallenge(form, opponent, signal) {
     underWay: awaited("start", opponent),
     async submit(read) {
       const terms = { ...readRules(read), rated: readRated(read), hints: false, opponent };
+      challengedNames.set(opponent, name);
       return createGame({ ...terms, first_player: "random" }, await ensureKey(read("name")));
     },
     done: (/** @type {Game} */ game) => signal.aborted || location.assign(`#/games/${game.id}`),

@@ -19,6 +19,11 @@ export const ownGamesChanged = new Channel();
 const own = new Map();
 /** @type {Recent<true>} */
 const seenResults = new Recent("results", 500);
+/**
+ * The names of the accounts that this browser has challenged, of which a game shows only the ids.
+ * @type {Recent<string>}
+ */
+export const challengedNames = new Recent("challenged", 20);
 
 /** @param {GameSummary} game */
 const isOwn = (game) => belongsToAccount(game) || Boolean(seatIn(game.id));

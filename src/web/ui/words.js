@@ -3,6 +3,7 @@
 /** @import { Cell, GameSummary } from "noughts-api" */
 
 import { ApiError } from "../net/request.js";
+import { challengedNames } from "../state/games.js";
 
 /** @type {Record<string, string | undefined>} */
 const ENDINGS = { resignation: " by resignation", timeout: " on time", agreement: " by agreement" };
@@ -84,6 +85,8 @@ export function describeStatus(game, you) {
   if (game.winner) return game.winner.number === you ? `You win${how}` : `${nameOf(game.winner)} wins${how}`;
   if (game.end_reason === "aborted") return game.opponent && !game.players[1] ? "Challenge not taken up" : "Game aborted";
   if (game.status === "draw") return `A draw${how}`;
+  const challenged = game.opponent && challengedNames.get(game.opponent);
+  if (you && challenged) return `Waiting for ${isolate(challenged)} to answer`;
   if (you) return game.opponent ? "Waiting for an answer" : "Waiting for a player";
   return `${nameOf(game.players[0])} ${game.opponent ? "has made a challenge" : "invites you to play"}`;
 }

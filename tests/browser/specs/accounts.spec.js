@@ -122,7 +122,7 @@ test("a challenge is sent from a player's page, and its clock calls its sender",
   await expect(alert(adam)).toContainText("Choose a clock");
   await fillIn(adam, { Clock: "5 min + 3 s" });
   await button(adam, "Send challenge").click();
-  await expect(heading(adam)).toHaveText("Waiting for an answer");
+  await expect(heading(adam)).toHaveText(`Waiting for ${named("Ali")} to answer`);
   await link(adam, "Leaders").click();
 
   await ali.getByRole("link", { name: /^Answer/ }).click();
