@@ -19,7 +19,7 @@ macro_rules! files {
     };
 }
 
-/// Names and contents. Each is served at `/web/NAME`.
+/// Names and contents. Each is served at `/web/NAME`, and for the client's page at `/editions/HASH/NAME`.
 pub const FILES: &[(&str, &str)] = files![
     "account/account.js",
     "app.js",

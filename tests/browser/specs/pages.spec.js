@@ -36,3 +36,21 @@ test("the pages and the picture are confined", async ({ server, api }) => {
     expect(headers["content-security-policy"], path).not.toMatch(/unsafe|\*|http/);
   }
 });
+
+test("a second visit fetches none of the client's files, which are kept only under their own hash", async ({
+  visit,
+  relay,
+  server,
+}) => {
+  const page = await visit(`${relay.url}/`);
+  const script = `/${await page.locator("script").getAttribute("src")}`;
+  await page.goto("about:blank");
+  relay.failWith(502, /\.(js|css)$/);
+  await page.goto(`${relay.url}/`);
+  await expect(page.getByRole("heading", { name: "Your games" })).toBeVisible();
+  expect(relay.refusals).toBe(0);
+
+  const caching = async (path) => (await fetch(server.url + path)).headers.get("Cache-Control");
+  expect(await caching(script)).toContain("immutable");
+  for (const path of ["/", "/editions/0123/app.js", "/web/app.js"]) expect(await caching(path), path).toBe("no-cache");
+});
