@@ -12,7 +12,7 @@ pub fn copy(from: &Location, to: &str) -> Result<(), Box<dyn Error>> {
     let to = Location::parse(to.trim()).map_err(|advice| format!("invalid --to: {advice}"))?;
     let (mut reported, mut counts) = (Instant::now(), Vec::new());
     let report = |progress: Progress| match progress {
-        Progress::Copying { table, done, total } if reported.elapsed() >= REPORT_EVERY => {
+        Progress::Copying { table, done, total } if done > 0 && reported.elapsed() >= REPORT_EVERY => {
             reported = Instant::now();
             _ = writeln!(io::stderr(), "{table}: {done} of {total}");
         }

@@ -4,10 +4,12 @@ mod backup;
 mod copy;
 
 use std::error::Error;
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::game::is_unprintable;
@@ -50,7 +52,7 @@ enum Command {
 
 /// Runs the `noughts` program with this process's arguments and environment.
 pub fn run() -> ExitCode {
-    let (message, status) = match parse().map(execute) {
+    let (message, status) = match parse(std::env::args_os().collect()).map(execute) {
         Ok(Ok(())) => return ExitCode::SUCCESS,
         Ok(Err(error)) => (error.to_string(), 1),
         Err(help) if !help.use_stderr() => help.exit(),
@@ -62,16 +64,32 @@ pub fn run() -> ExitCode {
     ExitCode::from(status)
 }
 
-fn parse() -> Result<Command, clap::Error> {
+fn parse(mut arguments: Vec<OsString>) -> Result<Command, clap::Error> {
     let cli = Cli::command();
     // The server's settings are read only when serving, so that a bad one cannot stop another command.
-    let names_a_command = std::env::args_os().nth(1).is_some_and(|first| cli.find_subcommand(first).is_some());
+    let names_a_command = arguments.get(1).is_some_and(|first| cli.find_subcommand(first).is_some());
     let about = cli.get_about().cloned().unwrap_or_default();
-    let matches = if names_a_command { cli } else { Settings::augment_args(cli).about(about) }.try_get_matches()?;
+    let cli = if names_a_command { cli } else { Settings::augment_args(cli).about(about) };
+    let matches = match cli.try_get_matches_from(&arguments) {
+        Ok(matches) => matches,
+        Err(error) => {
+            let Some(place) = late_command(&error, &arguments) else { return Err(error) };
+            arguments[1..=place].rotate_right(1);
+            return parse(arguments);
+        }
+    };
     match Cli::from_arg_matches(&matches)?.command {
         Some(command) => Ok(command),
         None => Settings::from_arg_matches(&matches).map(Command::Serve),
     }
+}
+
+/// Where the command is, if clap's complaint is that it follows its flags.
+fn late_command(error: &clap::Error, arguments: &[OsString]) -> Option<usize> {
+    let name = error.get(ContextKind::InvalidSubcommand).filter(|_| error.kind() == ErrorKind::ArgumentConflict)?;
+    let name = name.to_string();
+    let place = arguments.iter().skip(1).position(|argument| *argument == *name)? + 1;
+    (place > 1 && Cli::command().find_subcommand(name).is_some()).then_some(place)
 }
 
 fn execute(command: Command) -> Result<(), Box<dyn Error>> {

@@ -30,3 +30,16 @@ async fn a_password_typed_in_the_wrong_place_is_not_printed() {
         }
     }
 }
+
+#[tokio::test]
+async fn flags_may_come_before_their_command() {
+    let database = Database::new(Backend::Sqlite).await;
+    Server::on(&database, &[]).await.stop().await;
+    for command in [&["backup", "backup"][..], &["copy", "--to", "sqlite://copy"]] {
+        let mut line = noughts(&["--database-url", &database.url]);
+        let ran = finish(line.args(command).current_dir(&*database.folder), "").await;
+        assert!(ran.status == Some(0) && database.folder.path().join(command[0]).is_file(), "{}", ran.stderr);
+    }
+    let foreign = finish(&mut noughts(&["--port=0", "backup", "copy.db"]), "").await;
+    assert!(foreign.complaint().contains("'--port'"), "{}", foreign.stderr);
+}
