@@ -28,7 +28,11 @@ impl Accounts {
         own_key.map_or_else(|| caller.identity.require_admin(), |_| Ok(()))?;
         let limit = TimeLimit::start();
         loop {
-            let account = self.find(id, limit).await?;
+            let account = match self.find(id, limit).await {
+                // This replica may not have heard yet that the key has ended.
+                Err(Error::AccountNotFound) if own_key.is_some() => return Err(Error::InvalidKey),
+                found => found?,
+            };
             if own_key.is_some_and(|key| key != account.key.hash) {
                 return Err(Error::InvalidKey);
             }

@@ -104,3 +104,17 @@ async fn the_computers_thinking_does_not_let_another_replica_time_its_opponent_o
     })
     .await;
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see scripts/with-postgres"]
+async fn a_repeated_removal_is_refused_alike_by_a_replica_that_still_knows_the_key() {
+    let [first, second] = two_replicas().await;
+    for _ in 0..5 {
+        let account = first.post("/accounts").await.expect(201);
+        let key = account["key"].as_str().unwrap();
+        second.get("/me").bearer(key).await.ok();
+        let remove = |replica: &Server| replica.request(reqwest::Method::DELETE, "/me").bearer(key);
+        remove(&first).await.expect(204);
+        remove(&second).await.refused(401, "invalid_token");
+    }
+}
