@@ -1,161 +1,130 @@
-//! The kinds of load. As with the peer, seating players is not timed, and playing is.
+//! The kinds of load, and their taking of turns.
 
-use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 
 use crate::bare;
-use crate::client::{Connection, between};
+use crate::client::Connection;
+use crate::play::{Table, seat_alone};
 use crate::process::Server;
-use crate::sample::{Sample, Stopwatch};
+use crate::sample::{Sample, Stopwatch, print_costs, timed};
+use crate::size::{runs, scaled};
 
 const CONNECTIONS: usize = 64;
-/// A drawn game.
-pub const CELLS: [u8; 9] = [1, 2, 3, 5, 4, 6, 8, 7, 9];
-const RUN_TIME: Duration = Duration::from_secs(6);
-const SLICE_TIME: Duration = Duration::from_millis(300);
+const COMPARED_MILLIS: usize = 600;
+const SLICE_TIME: Duration = Duration::from_millis(200);
 
-pub struct Game {
-    pub id: String,
-    moves_target: String,
-    tokens: [String; 2],
+#[derive(Clone)]
+pub enum Load {
+    /// In `link` games that nobody watches, one after another on each connection.
+    PlainMoves,
+    /// In rated, clocked games at 32 tables. As with the peer, seating players is not timed.
+    RealMoves,
+    /// The same, with creating and joining timed too.
+    RealGames,
+    Repeat(Request),
+    /// Opening a stream, reading that many games from it, and closing it.
+    Opening(Request),
 }
 
-impl Game {
-    pub async fn create(connection: &mut Connection, setup: &str) -> Game {
-        let answer = connection.call("POST /games", "", setup, 201).await;
-        let id = between(answer, "\"id\":\"", '"').to_owned();
-        let mut tokens = answer.split("\"token\":\"").skip(1).map(|rest| between(rest, "", '"').to_owned());
-        Game {
-            moves_target: format!("POST /games/{id}/moves"),
-            id,
-            tokens: [(); 2].map(|()| tokens.next().unwrap_or_default()),
+/// One that can be made again and again.
+#[derive(Clone)]
+pub struct Request {
+    target: String,
+    token: String,
+    body: &'static str,
+    /// Its answer must hold the text that many times.
+    expected: (&'static str, usize),
+}
+
+impl Request {
+    pub fn for_games(path: &str, token: &str, count: usize) -> Request {
+        Request::get(path, token, ("\"first_player\"", count))
+    }
+
+    pub fn get(path: &str, token: &str, expected: (&'static str, usize)) -> Request {
+        Request { target: format!("GET {path}"), token: token.into(), body: "", expected }
+    }
+
+    pub fn to_bare_axum() -> Request {
+        let target = format!("POST /games/{}/moves", uuid::Uuid::new_v4());
+        Request { target, token: String::new(), body: "{\"cell\":5}", expected: (bare::LAST_BYTE, 1) }
+    }
+
+    async fn make(&self, connection: &mut Connection) {
+        let (answer, (text, count)) = (connection.call(&self.target, &self.token, self.body, 200).await, self.expected);
+        assert_eq!(answer.matches(text).count(), count, "{}: {answer}", self.target);
+    }
+
+    async fn read_games(&self, connection: Connection) {
+        let mut events = connection.into_events(&self.target, &self.token).await;
+        for _ in 0..self.expected.1 {
+            assert!(events.next_game().await.contains(self.expected.0));
         }
     }
-
-    /// Plays the move with that index in `CELLS`, and checks that the game shows it.
-    pub async fn play(&self, connection: &mut Connection, index: usize) {
-        let body = format!("{{\"cell\":{}}}", CELLS[index]);
-        let answer = connection.call(&self.moves_target, &self.tokens[index % 2], &body, 200).await;
-        let (row, column) = (CELLS[index].div_ceil(3), (CELLS[index] - 1) % 3 + 1);
-        assert_eq!(between(answer, "\"version\":", ',').parse(), Ok(index + 2));
-        assert!(answer.contains(&format!("\"row\":{row},\"column\":{column}}}],")), "{answer}");
-        assert_eq!(answer.contains("\"draw\""), index == 8);
-    }
 }
 
-async fn timed(latencies: &mut Vec<Duration>, request: impl Future<Output = ()>) {
-    let sent = Instant::now();
-    request.await;
-    latencies.push(sent.elapsed());
-}
-
-#[derive(Clone, Copy)]
-pub enum Load {
-    BareAxum,
-    /// `link` games that nobody watches, one after another on each connection.
-    Moves,
-    /// Token games at 32 tables, each player with a connection and a stream.
-    StreamedMoves,
-    Reads,
-    /// The first page of every game, with the admin key `admin`.
-    Lobby,
-}
-
-/// One run. The loads take turns in short slices, so that a slow spell of the machine falls on all alike.
-pub async fn interleave<const N: usize>(loads: [(Load, &Server); N]) -> [Sample; N] {
-    let mut timed = loads.map(|(load, server)| (load, server, Stopwatch::default()));
+/// One run, which gives each load that many milliseconds. The loads take turns in short slices, so that a slow spell
+/// of the machine falls on all alike.
+pub async fn interleave(millis: usize, loads: &[(Load, &Server)]) -> Vec<Sample> {
+    let mut timed = Vec::from_iter(loads.iter().map(|(load, server)| (load, *server, Stopwatch::default())));
     loop {
         let (load, server, stopwatch) = timed.iter_mut().min_by_key(|(.., stopwatch)| stopwatch.elapsed()).unwrap();
-        if stopwatch.elapsed() >= RUN_TIME {
-            return timed.map(|(_, server, stopwatch)| stopwatch.sample(server));
+        if stopwatch.elapsed() >= Duration::from_millis(scaled(millis) as u64) {
+            return timed.into_iter().map(|(_, server, stopwatch)| stopwatch.sample(server)).collect();
         }
         load.slice(server, stopwatch).await;
     }
 }
 
+/// Prints each named load's figures, and its CPU against the first's.
+pub async fn compare_costs(loads: &[(&str, Load, &Server)]) {
+    let (names, loads): (Vec<_>, Vec<_>) =
+        loads.iter().map(|(name, load, server)| (*name, (load.clone(), *server))).unzip();
+    let mut samples = Vec::new();
+    for _ in 0..runs() {
+        samples.push(interleave(COMPARED_MILLIS, &loads).await);
+    }
+    print_costs(&names, &samples);
+}
+
 impl Load {
-    pub async fn slice(self, server: &Server, stopwatch: &mut Stopwatch) {
+    async fn slice(&self, server: &Server, stopwatch: &mut Stopwatch) {
         let address = server.address;
-        let (target, token, body, check): (String, _, _, fn(&str) -> bool) = match self {
-            Load::Moves => {
-                return stopwatch.time(server, join_all((0..CONNECTIONS).map(|_| seat_alone(address, 20))).await).await;
+        let tables = || join_all((0..CONNECTIONS / 2).map(|_| Table::new(address, address)));
+        match self {
+            Load::PlainMoves => {
+                stopwatch.time(server, join_all((0..CONNECTIONS).map(|_| seat_alone(address, scaled(20)))).await).await;
             }
-            Load::StreamedMoves => {
-                let tables = (0..CONNECTIONS / 2).map(|_| seat_table(address, address, 15));
-                return stopwatch.time(server, join_all(tables).await).await;
+            Load::RealMoves => {
+                let seated = join_all(tables().await.into_iter().map(|table| table.seat(scaled(20)))).await;
+                stopwatch.time(server, seated).await;
             }
-            Load::BareAxum => {
-                let target = format!("POST /games/{}/moves", uuid::Uuid::new_v4());
-                (target, "", "{\"cell\":5}", |answer| answer.len() == bare::BODY_BYTES)
+            Load::RealGames => {
+                stopwatch
+                    .time(server, tables().await.into_iter().map(|table| table.play_whole_games(scaled(20))))
+                    .await;
             }
-            Load::Reads => (half_played(address).await, "", "", |game| game.contains("\"version\":6,")),
-            Load::Lobby => ("GET /games".into(), "admin", "", |page| page.matches("\"id\"").count() == 20),
-        };
-        let (connections, until) = (Connection::many(address, CONNECTIONS).await, Instant::now() + SLICE_TIME);
-        let clients = connections.into_iter().map(|mut connection| {
-            let (target, mut latencies) = (target.clone(), Vec::new());
-            async move {
-                while Instant::now() < until {
-                    timed(&mut latencies, async { assert!(check(connection.call(&target, token, body, 200).await)) })
-                        .await;
-                }
-                latencies
-            }
-        });
-        stopwatch.time(server, clients).await;
-    }
-}
-
-/// The request that reads a new game of five moves.
-async fn half_played(address: SocketAddr) -> String {
-    let mut connection = Connection::open(address).await;
-    let game = Game::create(&mut connection, "{}").await;
-    for index in 0..5 {
-        game.play(&mut connection, index).await;
-    }
-    format!("GET /games/{}", game.id)
-}
-
-/// Creates games, and returns the playing of them.
-pub async fn seat_alone(address: SocketAddr, count: usize) -> impl Future<Output = Vec<Duration>> {
-    let (mut connection, mut games) = (Connection::open(address).await, Vec::new());
-    for _ in 0..count {
-        games.push(Game::create(&mut connection, "{}").await);
-    }
-    async move {
-        let mut latencies = Vec::new();
-        for (game, index) in games.iter().flat_map(|game| (0..9).map(move |index| (game, index))).collect::<Vec<_>>() {
-            timed(&mut latencies, game.play(&mut connection, index)).await;
-        }
-        latencies
-    }
-}
-
-/// Creates games, and returns the playing of them. A move lasts until its answer and both events are in.
-pub async fn seat_table(
-    playing: SocketAddr,
-    watching: SocketAddr,
-    count: usize,
-) -> impl Future<Output = Vec<Duration>> {
-    let (mut players, mut games) = (Connection::many(playing, 2).await, Vec::new());
-    for _ in 0..count {
-        let game = Game::create(&mut players[0], "{\"access\":\"private\"}").await;
-        games.push(([Connection::watch(watching, &game.id).await, Connection::watch(watching, &game.id).await], game));
-    }
-    async move {
-        let mut latencies = Vec::new();
-        for ([first, second], game) in &mut games {
-            for index in 0..9 {
-                let exchange = async {
-                    game.play(&mut players[index % 2], index).await;
-                    first.expect_event(index + 2).await;
-                    second.expect_event(index + 2).await;
-                };
-                timed(&mut latencies, exchange).await;
+            Load::Repeat(request) | Load::Opening(request) => {
+                let connections = Connection::many(address, CONNECTIONS).await;
+                let (is_stream, until) = (matches!(self, Load::Opening(_)), Instant::now() + SLICE_TIME);
+                let clients = connections.into_iter().map(|mut connection| {
+                    let (request, mut latencies) = (request.clone(), Vec::new());
+                    async move {
+                        while Instant::now() < until {
+                            match is_stream {
+                                true => {
+                                    timed(&mut latencies, request.read_games(Connection::open(address).await)).await
+                                }
+                                false => timed(&mut latencies, request.make(&mut connection)).await,
+                            }
+                        }
+                        latencies
+                    }
+                });
+                stopwatch.time(server, clients).await;
             }
         }
-        latencies
     }
 }

@@ -1,51 +1,88 @@
 //! Plays real games over HTTP against the release binary, and checks every answer.
 //! `docs/performance.md` gives the method. Needs Linux, two cores and `taskset`.
-//!
-//! `cargo bench --bench http -- [PART...] [PEER_FOLDER]`
 
 mod bare;
 mod client;
-mod latency;
+mod crowd;
+mod deadlines;
+mod lists;
 mod load;
 mod memory;
+mod pairing;
 mod peer;
+mod play;
 mod process;
 mod sample;
+mod scale;
+mod seed;
+mod size;
+mod streams;
 mod throughput;
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-const PARTS: [&str; 6] = ["throughput", "scale", "streams", "engine", "replicas", "soak"];
-const LONGEST_PART: Duration = Duration::from_secs(20 * 60);
+use clap::{Parser, ValueEnum};
+
+const LONGEST_PART: Duration = Duration::from_secs(10 * 60);
+
+#[derive(Parser)]
+struct Arguments {
+    /// All of them, if none is named
+    parts: Vec<Part>,
+    /// A folder with another game server's harness
+    #[arg(long)]
+    peer: Option<PathBuf>,
+    /// Another build of noughts, whose plain moves are measured in turns with this one's
+    #[arg(long)]
+    against: Option<PathBuf>,
+    /// Shrink every part, only to show that it runs
+    #[arg(long)]
+    brief: bool,
+    /// Cargo passes it.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Part {
+    Throughput,
+    Streams,
+    Lists,
+    Scale,
+    Pairing,
+    Deadlines,
+    Crowd,
+    Memory,
+}
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    if arguments == [bare::ARGUMENT] {
+    if std::env::args().any(|argument| argument == bare::ARGUMENT) {
         return std::thread::spawn(bare::serve).join().expect("the bare server runs");
     }
-    let (named, folders): (Vec<_>, Vec<_>) = arguments.iter().partition(|argument| PARTS.contains(&argument.as_str()));
-    let peer = folders.first().map(PathBuf::from);
-    assert!(
-        peer.as_ref().is_none_or(|folder| folder.join("load.js").exists()),
-        "give parts of {PARTS:?}, or a peer's folder"
-    );
+    let Arguments { parts, peer, against, .. } = Arguments::parse();
+    assert!(against.as_ref().is_none_or(|program| program.is_file()), "--against takes a noughts binary");
+    let peer = peer.map(|folder| peer::Peer::install(&folder));
     rlimit::increase_nofile_limit(u64::MAX).expect("the limit on open files can be raised");
     process::pin_load();
 
-    for part in PARTS.into_iter().filter(|part| named.is_empty() || named.iter().any(|name| name == part)) {
-        println!("\n## {part}\n");
+    for part in if parts.is_empty() { Part::value_variants() } else { &parts } {
+        println!("\n## {part:?}\n");
         let run = async {
             match part {
-                "throughput" => throughput::run(peer.as_deref()).await,
-                "scale" => memory::at_a_million().await,
-                "streams" => memory::with_streams().await,
-                "engine" => latency::beside_a_busy_engine().await,
-                "replicas" => latency::across_replicas().await,
-                _ => memory::over_ten_minutes().await,
+                Part::Throughput => throughput::run(peer.as_ref(), against.as_deref()).await,
+                Part::Streams => streams::run().await,
+                Part::Lists => lists::run().await,
+                Part::Scale => scale::run().await,
+                Part::Pairing => pairing::run().await,
+                Part::Deadlines => deadlines::run().await,
+                Part::Crowd => crowd::run().await,
+                Part::Memory => memory::run().await,
             }
         };
+        let started = Instant::now();
         tokio::time::timeout(LONGEST_PART, run).await.expect("the part ends in time");
+        println!("\n({} s)", started.elapsed().as_secs());
     }
 }

@@ -1,14 +1,16 @@
 //! The processes under measurement.
 
+use std::fs::read_to_string;
 use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use tempfile::TempDir;
 
 use crate::bare;
+use crate::client::{Connection, between};
 
 pub const SERVER_CORE: &str = "0";
 pub const LOAD_CORE: &str = "1";
@@ -31,21 +33,40 @@ pub fn scratch() -> TempDir {
     tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap()
 }
 
+pub fn sqlite_file(folder: &TempDir) -> PathBuf {
+    folder.path().join("games.db")
+}
+
 pub fn sqlite_url(folder: &TempDir) -> String {
-    format!("sqlite://{}/games.db", folder.path().display())
+    format!("sqlite://{}", sqlite_file(folder).display())
 }
 
 /// Killed when dropped.
 pub struct Server {
     pub address: SocketAddr,
     child: Child,
+    /// The process that started the rest of its PostgreSQL.
+    postmaster: Option<u32>,
 }
 
 impl Server {
     /// With default settings, but for the rate limit and the `flags`.
     pub fn noughts(cores: &str, database_url: &str, flags: &[&str]) -> Server {
+        Server::with_limits(cores, database_url, &[&["--rate-limit=0"], flags].concat())
+    }
+
+    pub fn with_limits(cores: &str, database_url: &str, flags: &[&str]) -> Server {
         let mut command = on_cores(cores, env!("CARGO_BIN_EXE_noughts"));
-        Server::start(command.args(["--port=0", "--rate-limit=0", "--database-url", database_url]).args(flags))
+        Server::start(command.args(["--port=0", "--database-url", database_url]).args(flags))
+    }
+
+    pub fn other_build(program: &Path, database_url: &str) -> Server {
+        Server::start(on_cores(SERVER_CORE, program).args([
+            "--port=0",
+            "--rate-limit=0",
+            "--database-url",
+            database_url,
+        ]))
     }
 
     pub fn bare_axum() -> Server {
@@ -55,9 +76,10 @@ impl Server {
     fn start(command: &mut Command) -> Server {
         let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
-        let address = crate::client::between(&log.next().unwrap(), "http://", ' ').parse().unwrap();
+        let greeting = log.find(|line| line.contains("http://")).expect("the server starts");
+        let address = between(&greeting, "http://", ' ').parse().unwrap();
         std::thread::spawn(move || log.filter(|line| !line.contains("INFO")).for_each(|line| eprintln!("{line}")));
-        Server { address, child }
+        Server { address, child, postmaster: None }
     }
 
     /// Lets it fold its log into its database.
@@ -67,19 +89,52 @@ impl Server {
     }
 
     pub fn cpu_time(&self) -> Duration {
-        let threads = std::fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
-        let times = threads.filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok());
-        Duration::from_nanos(times.map(|times| times.split(' ').next().unwrap().parse::<u64>().unwrap()).sum())
+        cpu_time(folders_in(&format!("/proc/{}/task", self.child.id())))
+    }
+
+    pub fn database_cpu_time(&self) -> Duration {
+        let Some(postmaster) = self.postmaster else { return Duration::ZERO };
+        let parent = format!("\nPPid:\t{postmaster}\n");
+        let is_child =
+            |process: &PathBuf| read_to_string(process.join("status")).is_ok_and(|text| text.contains(&parent));
+        cpu_time(folders_in("/proc").filter(is_child))
     }
 
     pub fn resident_bytes(&self) -> f64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
-        crate::client::between(&status, "VmRSS:", 'k').trim().parse::<f64>().unwrap() * 1024.0
+        self.kib("VmRSS:") * 1024.0
     }
 
     pub fn resident_mib(&self) -> f64 {
-        self.resident_bytes() / 1024.0 / 1024.0
+        self.kib("VmRSS:") / 1024.0
     }
+
+    pub fn peak_mib(&self) -> f64 {
+        self.kib("VmHWM:") / 1024.0
+    }
+
+    fn kib(&self, field: &str) -> f64 {
+        between(&read_to_string(format!("/proc/{}/status", self.child.id())).unwrap(), field, 'k')
+            .trim()
+            .parse()
+            .unwrap()
+    }
+
+    /// A series that has not been counted yet is 0.
+    pub async fn metric(&self, series: &str) -> f64 {
+        let mut connection = Connection::open(self.address).await;
+        let mut lines = connection.call("GET /metrics", "", "", 200).await.lines();
+        lines.find_map(|line| line.strip_prefix(series)).map_or(0.0, |value| value.trim().parse().unwrap())
+    }
+}
+
+fn folders_in(folder: &str) -> impl Iterator<Item = PathBuf> + use<> {
+    std::fs::read_dir(folder).unwrap().filter_map(|entry| Some(entry.ok()?.path()))
+}
+
+/// Of those threads or single-threaded processes.
+fn cpu_time(tasks: impl Iterator<Item = PathBuf>) -> Duration {
+    let times = tasks.filter_map(|task| read_to_string(task.join("schedstat")).ok());
+    Duration::from_nanos(times.map(|times| between(&times, "", ' ').parse::<u64>().unwrap()).sum())
 }
 
 impl Drop for Server {
@@ -91,7 +146,7 @@ impl Drop for Server {
 
 /// A throwaway PostgreSQL, free to use both cores.
 pub struct Postgres {
-    pub url: String,
+    url: String,
     folder: TempDir,
 }
 
@@ -102,6 +157,13 @@ impl Postgres {
         let started = Postgres::script("start", &folder).stderr(Stdio::inherit()).output().unwrap();
         assert!(started.status.success());
         Postgres { url: String::from_utf8(started.stdout).unwrap().trim().into(), folder }
+    }
+
+    pub fn replica(&self, cores: &str) -> Server {
+        let mut server = Server::noughts(cores, &self.url, &[]);
+        let facts = read_to_string(self.folder.path().join("data/postmaster.pid")).unwrap();
+        server.postmaster = Some(between(&facts, "", '\n').parse().unwrap());
+        server
     }
 
     fn script(action: &str, folder: &TempDir) -> Command {
