@@ -6,11 +6,9 @@ use serde_json::Value;
 
 use crate::client::{Connection, id, repeat};
 use crate::load::{Load, Request, compare_costs};
-use crate::play::{Account, Game, long_game};
+use crate::play::{Account, Game, LONG_GAME_MOVES, public_game};
 use crate::process::{SERVER_CORE, Server, scratch, sqlite_url};
 use crate::size::scaled;
-
-const SHORT_GAME: &str = r#"{"access":"public","players":["Ada","Ali"],"moves":[1,2,3,5,4]}"#;
 
 pub async fn run() {
     lobby().await;
@@ -27,7 +25,7 @@ pub async fn run() {
     ])
     .await;
 
-    let ids = repeat(server.address, 50, async |player| Game::create(player, "", SHORT_GAME).await.id).await;
+    let ids = repeat(server.address, 50, async |player| public_game(player, 3, 5).await).await;
     let opening =
         |count| Load::Opening(Request::for_games(&format!("/events?games={}", ids[..count].join(",")), "", count));
     compare_costs(&[("opening /events with 5 games", opening(5), &server), ("with 50", opening(50), &server)]).await;
@@ -49,8 +47,8 @@ async fn lobby() {
     let folder = scratch();
     let start = || Server::noughts(SERVER_CORE, &sqlite_url(&folder), &[]);
     let mut server = start();
-    let short = repeat(server.address, 30, async |player| Game::create(player, "", SHORT_GAME).await.id).await;
-    repeat(server.address, 30, async |player| Game::create(player, "", &long_game("public")).await).await;
+    let short = repeat(server.address, 30, async |player| public_game(player, 3, 5).await).await;
+    repeat(server.address, 30, async |player| public_game(player, 19, scaled(LONG_GAME_MOVES)).await).await;
     let get = |path: &str, count| Load::Repeat(Request::for_games(path, "", count));
     for place in ["in the cache", "only in the file"] {
         compare_costs(&[
@@ -79,7 +77,7 @@ async fn played_tournament(server: &Server, entrants: usize) -> String {
     let made = owner.call("POST /tournaments", owner_key, r#"{"name":"Open","access":"public"}"#, 201).await;
     let path = format!("/tournaments/{}", id(made));
     for account in &accounts {
-        owner.call(&format!("POST {path}/players"), &account.key, "", 201).await;
+        owner.call(&format!("POST {path}/players"), &account.key, "", 200).await;
     }
     owner.call(&format!("POST {path}/start"), owner_key, "", 200).await;
     let mut games_left = entrants * (entrants - 1);

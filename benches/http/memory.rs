@@ -7,7 +7,7 @@ use tokio::task::JoinSet;
 use tokio::time::sleep;
 
 use crate::client::{Connection, repeat};
-use crate::play::{CELLS, Game, long_game};
+use crate::play::{CELLS, Game, LONG_GAME_MOVES, long_game, public_game};
 use crate::process::{BOTH_CORES, SERVER_CORE, Server, scratch, sqlite_url};
 use crate::sample::{Waits, timed};
 use crate::size::scaled;
@@ -16,8 +16,9 @@ const GREEDY_CONNECTIONS: usize = 3000;
 
 pub async fn run() {
     finished_games().await;
-    let (folder, games, setup) = (scratch(), scaled(210_000), long_game("public"));
+    let (folder, games, setup) = (scratch(), scaled(210_000), long_game());
     let server = Server::noughts(BOTH_CORES, &sqlite_url(&folder), &[]);
+    repeat(server.address, 100, async |player| public_game(player, 19, scaled(LONG_GAME_MOVES)).await).await;
     repeat(server.address, games, async |player| _ = Game::create(player, "", &setup).await).await;
     println!("after {games} long 19×19 games on SQLite: at most {:.0} MiB", server.peak_mib());
     beside_a_greedy_reader(&server).await;
@@ -47,7 +48,7 @@ async fn beside_a_greedy_reader(server: &Server) {
     let counts = readers.join_all().await;
     let [pages, refusals] = [0, 1].map(|kind| counts.iter().map(|counts| counts[kind]).sum::<usize>());
     println!(
-        "one client reading pages of 100 of them on {connections} connections: {pages} pages, {refusals} refusals"
+        "one client reading pages of 100 long games on {connections} connections: {pages} pages, {refusals} refusals"
     );
     println!("another's keyed creations meanwhile, none refused: {}", Waits::of(waits));
     println!("memory throughout: at most {:.0} MiB", server.peak_mib());

@@ -11,11 +11,21 @@ pub const CELLS: [u8; 9] = [1, 2, 3, 5, 4, 6, 8, 7, 9];
 pub const RATED: &str = r#"{"rated":true,"clock_seconds":180,"increment_seconds":2,"access":"public"}"#;
 pub const LONG_GAME_MOVES: usize = 300;
 
-/// A 19×19 game that nobody can win before its last row is played in.
-pub fn long_game(access: &str) -> String {
-    let moves = Vec::from_iter(1..=LONG_GAME_MOVES);
-    serde_json::json!({"size": 19, "win_length": 19, "access": access, "players": ["Ada", "Ali"], "moves": moves})
-        .to_string()
+/// A 19×19 `link` game that nobody can win before its last row is played in.
+pub fn long_game() -> String {
+    serde_json::json!({"size": 19, "win_length": 19, "moves": Vec::from_iter(1..=LONG_GAME_MOVES)}).to_string()
+}
+
+/// Plays a public game's first cells in order, and returns its id.
+pub async fn public_game(connection: &mut Connection, size: usize, moves: usize) -> String {
+    let setup = serde_json::json!({"size": size, "win_length": size, "access": "public", "players": ["Ada", "Ali"]});
+    let answer = connection.call("POST /games", "", &setup.to_string(), 201).await;
+    let tokens = Vec::from_iter(answer.split("\"token\":\"").skip(1).map(|rest| between(rest, "", '"').to_owned()));
+    let game = Game::of(answer);
+    for index in 0..moves {
+        connection.call(&game.moves_target, &tokens[index % 2], &format!("{{\"cell\":{}}}", index + 1), 200).await;
+    }
+    game.id
 }
 
 pub struct Account {
@@ -46,7 +56,7 @@ impl Game {
     }
 
     pub async fn join(&self, connection: &mut Connection, key: &str) -> Game {
-        Game::of(connection.call(&format!("POST /games/{}/players", self.id), key, "{}", 201).await)
+        Game::of(connection.call(&format!("POST /games/{}/players", self.id), key, "{}", 200).await)
     }
 
     fn of(answer: &str) -> Game {

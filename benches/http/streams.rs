@@ -33,7 +33,7 @@ async fn one_watched_game() -> Vec<Sample> {
     let folder = scratch();
     let (server, bare) = (Server::noughts(SERVER_CORE, &sqlite_url(&folder), &[]), Server::bare_axum());
     let (mut player, mut announcer) = (Connection::open(server.address).await, Connection::open(bare.address).await);
-    let game = Game::create(&mut player, "", &long_game("link")).await;
+    let game = Game::create(&mut player, "", &long_game()).await;
     let (mut watchers, mut bare_watchers) = (Vec::new(), Vec::new());
     for _ in 0..scaled(WATCHERS) {
         watchers.push(Events::of_game(server.address, &game.id).await);
