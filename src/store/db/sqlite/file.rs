@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG as STABLE_PLANS;
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE as NO_CHECKPOINT_ON_CLOSE;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 
@@ -58,7 +59,7 @@ pub fn open_to_read(path: &Path) -> Result<Connection, OpenError> {
 pub fn open_in_memory() -> Result<Connection, OpenError> {
     let open = || {
         let mut connection = Connection::open_in_memory()?;
-        connection.set_prepared_statement_cache_capacity(STATEMENTS_KEPT);
+        prepare_statements_once(&connection)?;
         connection.execute_batch(MEMORY_LIMIT)?;
         migrate(&mut connection, 0).map(|()| connection)
     };
@@ -108,9 +109,15 @@ fn lock(path: &Path) -> Result<File, OpenError> {
 pub fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, OpenError> {
     let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX);
     let connection = connection.map_err(|error| explain(path, error))?;
-    connection.set_prepared_statement_cache_capacity(STATEMENTS_KEPT);
+    prepare_statements_once(&connection).map_err(|error| explain(path, error))?;
     connection.busy_timeout(BUSY_TIMEOUT).map_err(|error| explain(path, error))?;
     Ok(connection)
+}
+
+/// Without stable plans, SQLite compiles a statement again each time that its `LIMIT` is bound.
+fn prepare_statements_once(connection: &Connection) -> rusqlite::Result<()> {
+    connection.set_prepared_statement_cache_capacity(STATEMENTS_KEPT);
+    connection.set_db_config(STABLE_PLANS, true).map(drop)
 }
 
 /// How many migrations have been applied, if the database is ours or empty.

@@ -107,4 +107,18 @@ mod tests {
             assert!(reads.all(|step| step.starts_with("SEARCH games USING") && step.contains(index)), "{plan:?}");
         }
     }
+
+    #[test]
+    fn a_list_is_not_compiled_again_for_each_page() {
+        let folder = tempfile::tempdir().unwrap();
+        let opened = file::open(&folder.path().join("games.db"), false).unwrap();
+        for connection in [opened.writing, file::open_in_memory().unwrap()] {
+            let page = Readers::queries().scan(&Scan::new(Index::All, 20));
+            (0..3).for_each(|_| _ = sqlite::query(&connection, &page).unwrap());
+            assert_eq!(
+                connection.prepare_cached(page.sql).unwrap().get_status(rusqlite::StatementStatus::RePrepare),
+                0
+            );
+        }
+    }
 }
