@@ -75,16 +75,17 @@ fn event_schemas() -> [Value; 2] {
             "properties": {"event": {"const": name}, "data": data}})
     };
     let holding = |field: &str| json!({"type": "string", "pattern": format!("^\\{{\"{field}\":")});
-    let (gone, ping) = (named("Named removal", "gone", holding("id")), named("Ping", "ping", holding("now")));
+    // Generators name a class for each title, so no two may be the same.
+    let (gone, ping) = (|title| named(title, "gone", holding("id")), |title| named(title, "ping", holding("now")));
     let of_one = json!([
         {"title": "Change", "type": "object", "required": ["id", "data"],
             "properties": {"event": {"const": "message"}, "id": version, "data": game}},
-        named("Removal", "gone", json!({"const": "{}"})), gone, ping,
+        named("Removal", "gone", json!({"const": "{}"})), gone("Named removal"), ping("Ping"),
     ]);
     let of_many = json!([
         {"title": "Change of a game", "type": "object", "required": ["data"],
             "properties": {"event": {"const": "message"}, "data": game}},
-        gone, ping,
+        gone("Removal of a game"), ping("Ping among games"),
     ]);
     let description = "One server-sent event. `EventSource` calls an unnamed one `message`.";
     [of_one, of_many].map(|kinds| json!({"description": description, "oneOf": kinds}))
