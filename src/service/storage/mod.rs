@@ -8,12 +8,12 @@ mod heard;
 mod keys;
 mod locks;
 mod save;
+mod show;
 mod silences;
 mod tally;
 
 pub use locks::Lock;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -33,7 +33,10 @@ use super::time_limit::TimeLimit;
 use crate::game::Moment;
 use crate::metrics::Metrics;
 use crate::model::{Record, TokenHash};
-use crate::store::{Change, Hint, Lane, Sharing, Store, StoreError, accounts};
+use crate::store::{Hint, Sharing, Store, StoreError, accounts};
+
+/// The cache of shown games is this many times smaller than the other.
+const SHOWN_SHARE: usize = 16;
 
 pub struct Storage {
     store: Box<dyn Store>,
@@ -42,6 +45,8 @@ pub struct Storage {
     pub silences: Silences,
     health: Health,
     cache: Option<Cache>,
+    /// Games read only to be shown. It is filled without their locks, so it may hold any old version.
+    shown: Option<Cache>,
     keys: Keys,
     heard: Heard,
     /// Watched games whose last save has an unknown result.
@@ -74,13 +79,15 @@ impl Storage {
         metrics: Arc<Metrics>,
     ) -> Storage {
         let sharing = store.sharing();
+        let cache_of = |games, bytes| (sharing != Sharing::Memory).then(|| cache::new(games, bytes));
         Storage {
             store,
             bus,
             locks: Locks::default(),
             silences: Silences::new(),
             health: Health::new(metrics.storage_errors.clone()),
-            cache: (sharing != Sharing::Memory).then(|| cache::new(cached_games, cached_bytes)),
+            cache: cache_of(cached_games, cached_bytes),
+            shown: cache_of(cached_games / SHOWN_SHARE, cached_bytes / SHOWN_SHARE),
             keys: Keys::new(sharing == Sharing::Shared),
             heard: Heard::default(),
             unconfirmed: Mutex::default(),
@@ -158,29 +165,6 @@ impl Storage {
             return Ok(None);
         }
         Ok(Some(self.reload(lock, limit).await?).filter(|fresh| fresh.record != loaded.record))
-    }
-
-    /// Games for showing, each at least at its version, in order. One that cannot be read is left out.
-    pub async fn at_least(&self, wanted: &[(Uuid, u64)], limit: TimeLimit) -> Result<Vec<Change>, Error> {
-        let cached =
-            |&(id, version): &(Uuid, u64)| self.cache.as_ref()?.peek(&id).filter(|record| record.version >= version);
-        let found = Vec::from_iter(wanted.iter().map(|wanted| (wanted.0, cached(wanted))));
-        let missing = Vec::from_iter(found.iter().filter(|(_, record)| record.is_none()).map(|&(id, _)| (id, 0)));
-        let mut loaded = HashMap::new();
-        if !missing.is_empty() {
-            let changes = self.ask(limit, |store| store.changes(Lane::List, &missing)).await?;
-            loaded.extend(changes.into_iter().map(|change| (change.id, change)));
-        }
-        let change = |(id, record): (Uuid, Option<_>)| {
-            if record.is_some() { Some(Change { id, record }) } else { loaded.remove(&id) }
-        };
-        Ok(found.into_iter().filter_map(change).collect())
-    }
-
-    /// Games for showing, as they certainly are.
-    pub async fn newest(&self, ids: &[Uuid], limit: TimeLimit) -> Result<Vec<Change>, Error> {
-        let least = if self.is_shared() { u64::MAX } else { 0 };
-        self.at_least(&Vec::from_iter(ids.iter().map(|&id| (id, least))), limit).await
     }
 
     pub async fn account_with_key(&self, hash: TokenHash) -> Result<Uuid, Error> {

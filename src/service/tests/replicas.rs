@@ -98,3 +98,23 @@ async fn nobody_is_paired_with_one_who_has_left_or_whose_replica_has_died() {
         assert!(other.service.pairing.seek(&wish(seconds(3)), &nobody()).await.unwrap().is_none());
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_shown_game_is_read_once_and_never_stands_in_for_a_newer_version() {
+    let playing = Rig::on(Sharing::Shared, setup(Access::Link)).await;
+    let (showing, id) = (playing.another().await, playing.id);
+    let (storage, limit) = (&showing.service.storage, time_limit::TimeLimit::start);
+    let version = |changes: Vec<crate::store::Change>| changes[0].record.as_ref().unwrap().version;
+    let shown = async |least| storage.at_least(&[(id, least)], limit()).await.map(version);
+    assert_eq!(shown(1).await, Ok(1));
+
+    playing.world.faults.lock().is_down = true;
+    assert_eq!(shown(1).await, Ok(1));
+    playing.world.faults.lock().is_down = false;
+
+    playing.play(1).await.unwrap();
+    assert_eq!(shown(2).await, Ok(2));
+    playing.play(2).await.unwrap();
+    assert_eq!(storage.newest(&[id], limit()).await.map(version), Ok(3));
+    assert_eq!(showing.read().await.version, 3);
+}
