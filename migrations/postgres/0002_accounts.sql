@@ -7,14 +7,9 @@ UPDATE noughts_games
 SET board = substring(document FROM '"rows":(\d\d?)')::bigint * 100 + substring(document FROM '"columns":(\d\d?)')::bigint
 WHERE shelf >= 4;
 
--- During a rolling upgrade, replicas of the release before this one insert games without the column.
-CREATE FUNCTION noughts_fill_board() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-    NEW.board = substring(NEW.document FROM '"rows":(\d\d?)')::bigint * 100
-        + substring(NEW.document FROM '"columns":(\d\d?)')::bigint;
-    RETURN NEW;
-END $$;
-CREATE TRIGGER noughts_fill_board BEFORE INSERT ON noughts_games
-    FOR EACH ROW WHEN (NEW.board IS NULL AND NEW.shelf >= 4) EXECUTE FUNCTION noughts_fill_board();
+-- During a rolling upgrade, replicas of the release before this one insert games without the column. A trigger could
+-- fill it, but `pg_dump --table` would leave out its function.
+ALTER TABLE noughts_games ALTER board SET DEFAULT 0;
 
 -- Each `+ 0` leaves a query only the index that is meant for it. Where most games are alike, the planner would
 -- otherwise walk a broader one, and read every game to find a rare kind.

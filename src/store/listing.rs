@@ -48,7 +48,7 @@ pub struct Entry {
     pub cursor: Cursor,
     pub version: u64,
     pub updated_at: Moment,
-    /// Not known for unlisted games that were stored before it was kept.
+    /// Not known for some games that were stored before it was kept.
     pub board: Option<BoardSize>,
     pub accounts: [Option<Uuid>; 2],
     pub tournament: Option<Uuid>,

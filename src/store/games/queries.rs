@@ -6,6 +6,8 @@ use crate::store::{BoardSize, Cursor, Deadlines, Entry, Group, Index, Scan, Stor
 
 /// After an entry's time.
 const ENTRY: &str = "id, version, updated_at, board, account_1, account_2, tournament";
+/// In a game that a replica on schema 1 made during an upgrade.
+const UNKNOWN_BOARD: i64 = 0;
 
 pub struct Dialect {
     pub table: &'static str,
@@ -40,6 +42,8 @@ impl Queries {
             let range = |seat, stage: Group| (format!("account_{seat} = ?12 AND stage = {}", stage.0), group);
             [range(1, group), range(2, group.opposite_stage())]
         });
+        let boards =
+            ["?12", &UNKNOWN_BOARD.to_string()].map(|size| format!("board = {size} AND {shelf} >= 4 AND {shelf}"));
         Queries {
             by_id: format!("SELECT id, document FROM {table} WHERE id = ?1"),
             by_creation_key: format!("SELECT id, document FROM {table} WHERE creation_key = ?1"),
@@ -51,7 +55,7 @@ impl Queries {
                 "SELECT updated_at, {ENTRY} FROM {table} WHERE updated_at <= ?1 ORDER BY updated_at LIMIT ?2"
             ),
             all: by_status(&["shelf".into()], 0),
-            by_board: by_status(&[format!("board = ?12 AND {shelf} >= 4 AND {shelf}")], Group::FIRST_LISTED),
+            by_board: by_status(&boards, Group::FIRST_LISTED),
             by_tournament: by_status(&[format!("tournament = ?12 AND {shelf}")], 0),
             by_account: by_status(&[1, 2].map(|seat| format!("account_{seat} = ?12 AND {shelf}")), 0),
             by_activity: merge(dialect, "active_at", stages),
@@ -106,7 +110,7 @@ pub fn entry(mut row: Row) -> Result<Entry, StoreError> {
         cursor: Cursor { time: row.take()?, id: row.take()? },
         version: row.take()?,
         updated_at: row.take()?,
-        board: row.take::<Option<i64>>()?.map(BoardSize),
+        board: row.take::<Option<i64>>()?.filter(|&board| board != UNKNOWN_BOARD).map(BoardSize),
         accounts: [row.take()?, row.take()?],
         tournament: row.take()?,
     })

@@ -96,3 +96,16 @@ async fn only_a_game_that_uses_something_new_is_stored_in_format_2(backend: Back
     plain.post_by(1, "/messages?phrase=thanks").await.ok();
     assert!(server.database.documents().await[0].starts_with(r#"{"format":2,"#));
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see scripts/with-postgres"]
+async fn a_game_that_an_old_replica_makes_is_listed_under_its_own_board() {
+    let server = Server::start(Backend::Postgres).await;
+    server.create(json!({"access": "public", "size": 4})).await;
+    let insert = "INSERT INTO noughts_games (id, version, shelf, created_at, updated_at, document)
+        SELECT gen_random_uuid(), version, shelf, created_at, updated_at, document FROM noughts_games";
+    server.database.execute(insert).await;
+    for (size, count) in [(3, 0), (4, 2)] {
+        assert_eq!(server.get(&format!("/games?size={size}")).await.ok()["games"].as_array().unwrap().len(), count);
+    }
+}
