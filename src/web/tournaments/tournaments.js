@@ -9,7 +9,7 @@ import { awaited } from "../state/outbox.js";
 import { drawList, find, setText, showIf } from "../ui/dom.js";
 import { onSubmit, remember } from "../ui/form.js";
 import { showScreen } from "../ui/frame.js";
-import { readBoard, readClock, readRated } from "../ui/rules.js";
+import { readRated, readRules } from "../ui/rules.js";
 
 /**
  * The server lists no tournaments: an id is an invitation.
@@ -35,7 +35,7 @@ export function showTournaments(signal) {
   onSubmit(form, {
     underWay: awaited("tournament"),
     async submit(read) {
-      const terms = { name: read("name") ?? "", ...readBoard(read), ...readClock(read), rated: readRated(read) };
+      const terms = { name: read("name") ?? "", ...readRules(read), rated: readRated(read) };
       return createTournament({ ...terms, access: read("listed") ? "public" : "private" }, await ensureKey());
     },
     done(/** @type {Tournament} */ { id, name }) {

@@ -4,7 +4,7 @@
 
 import { FieldError } from "./form.js";
 
-/** Whoever sent an invitation may be away when it is taken up, so first moves get at least this long. */
+/** A player may be away when an invitation is taken up or a round begins, so first moves get at least this long. */
 const START_SECONDS = 300;
 
 /** @param {ReadField} read */
@@ -17,7 +17,7 @@ export function readBoard(read) {
  * The field's value is the seconds for a move, as in `30`, or for the game with its increment, as in `180+2`.
  * @param {ReadField} read
  */
-export function readClock(read) {
+function readClock(read) {
   const [seconds, increment] = read("clock")?.split("+").map(Number) ?? [];
   return increment === undefined ? { turn_seconds: seconds } : { clock_seconds: seconds, increment_seconds: increment };
 }

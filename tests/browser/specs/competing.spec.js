@@ -50,12 +50,13 @@ test("a time bank waits for each first move, and runs for the player to move", a
   await expect(page.getByRole("timer")).toHaveText([/^29:\d\d$/, /^9:\d\d$/]);
 });
 
-test("a tournament is made, entered and played, with live standings", async ({ visit, server, signUp }) => {
+test("a tournament is made, entered and played, with live standings", async ({ visit, server, signUp, api }) => {
   const adam = await visit(`${server.url}/#/tournaments`, { stored: { account: await signUp("Adam") } });
   await fillIn(adam, { "Its name": "<i>Cup</i>", Clock: "15 min + 10 s" });
   await button(adam, "Create tournament").click();
   await button(adam, "Enter tournament").click();
   const address = await adam.getByLabel("Invitation link").inputValue();
+  expect((await api("GET", address.split("#")[1])).start_seconds).toBe(300);
   const [ali, watcher] = [await visit(address), await visit(address)];
   await expect(heading(ali)).toHaveText("<i>Cup</i>");
   await fillIn(ali, { "Your name": "Ali" });
