@@ -7,7 +7,7 @@ use std::num::NonZero;
 use std::time::Duration;
 
 use axum::http::{HeaderValue, Uri};
-use clap::builder::{BoolishValueParser, RangedU64ValueParser};
+use clap::builder::{BoolishValueParser, RangedU64ValueParser, TypedValueParser};
 use clap::{ArgAction, Args, ValueEnum};
 use ipnet::IpNet;
 use tracing_subscriber::filter::Targets;
@@ -86,10 +86,12 @@ pub struct Settings {
 
     /// New games an hour per client address, all of which may be made at once; off with the rate limit
     #[arg(long, env = "NOUGHTS_CLIENT_GAMES", value_name = "NOUGHTS_CLIENT_GAMES", default_value = "36000")]
+    #[arg(value_parser = hourly_count())]
     pub client_games: NonZero<u32>,
 
     /// New accounts an hour per client address, all of which may be made at once; off with the rate limit
     #[arg(long, env = "NOUGHTS_CLIENT_ACCOUNTS", value_name = "NOUGHTS_CLIENT_ACCOUNTS", default_value = "3000")]
+    #[arg(value_parser = hourly_count())]
     pub client_accounts: NonZero<u32>,
 
     /// Open connections
@@ -177,6 +179,10 @@ impl Database {
 
 fn at_least_one() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=1_000_000_000)
+}
+
+fn hourly_count() -> impl TypedValueParser<Value = NonZero<u32>> {
+    clap::value_parser!(u32).range(1..=1_000_000_000).try_map(NonZero::try_from)
 }
 
 fn retention(text: &str) -> Result<Retention, &'static str> {

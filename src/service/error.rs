@@ -72,7 +72,9 @@ pub enum Error {
     Stopping,
     #[error("The server holds as many games as it can. Delete one, or try again later.")]
     AtCapacity,
-    #[error("The database is not answering. A change may have been made: repeat it with the same Idempotency-Key.")]
+    #[error(
+        "The database is not answering. If this was a change, it may have been made: repeat it with the same Idempotency-Key."
+    )]
     StorageUnavailable,
     /// The cause is for the log only.
     #[error("{0}")]

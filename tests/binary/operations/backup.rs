@@ -1,3 +1,8 @@
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
+
+use tokio::process::Command;
+
 use crate::support::*;
 
 #[tokio::test]
@@ -42,4 +47,28 @@ async fn flags_may_come_before_their_command() {
     }
     let foreign = finish(&mut noughts(&["--port=0", "backup", "copy.db"]), "").await;
     assert!(foreign.complaint().contains("'--port'"), "{}", foreign.stderr);
+}
+
+#[tokio::test]
+async fn a_backup_is_no_more_readable_than_its_database() {
+    let database = Database::new(Backend::Sqlite).await;
+    Server::on(&database, &[]).await.stop().await;
+    std::fs::set_permissions(database.file(), Permissions::from_mode(0o600)).unwrap();
+    let copy = database.folder.path().join("copy.db");
+    finish(noughts(&["backup", "--database-url", &database.url]).arg(&copy), "").await;
+    assert_eq!(copy.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see scripts/with-postgres"]
+async fn a_dump_of_only_our_tables_restores_without_an_error() {
+    let server = Server::start(Backend::Postgres).await;
+    let game = server.create(json!({})).await;
+    let (before, copy) = (game.play(&[1, 2]).await, Database::new(Backend::Postgres).await);
+    let script = r#"pg_dump --table 'noughts_*' --file copy.sql "$0" && psql -1 -v ON_ERROR_STOP=1 -f copy.sql "$1""#;
+    let mut shell = Command::new("sh");
+    let restored =
+        finish(shell.args(["-c", script, &server.database.url, &copy.url]).current_dir(&*copy.folder), "").await;
+    assert_eq!(restored.status, Some(0), "{}", restored.stderr);
+    assert_eq!(game.via(&Server::on(&copy, &[]).await).read().await, before);
 }

@@ -16,6 +16,8 @@ async fn a_bad_setting_stops_start_up_with_one_line_that_names_it() {
         ("NOUGHTS_CORS_ORIGINS", "https://example.com,*"),
         ("NOUGHTS_RATE_LIMIT", "-1"),
         ("NOUGHTS_CLIENT_STREAMS", "many"),
+        ("NOUGHTS_CLIENT_GAMES", "0"),
+        ("NOUGHTS_CLIENT_ACCOUNTS", "0"),
         ("NOUGHTS_MAX_CONNECTIONS", "0"),
         ("NOUGHTS_TRUSTED_PROXIES", "10.0.0.0/33"),
         ("NOUGHTS_THINK_MS", "9"),
@@ -26,6 +28,7 @@ async fn a_bad_setting_stops_start_up_with_one_line_that_names_it() {
     ] {
         let failed = finish(noughts(&[]).current_dir(&folder).env("PORT", "0").env(variable, value), "").await;
         assert!(failed.complaint().contains(variable) && !failed.stderr.contains('\u{1B}'), "{}", failed.stderr);
+        assert!(value != "0" || failed.stderr.contains("1..="), "it gives no range: {}", failed.stderr);
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }

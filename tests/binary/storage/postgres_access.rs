@@ -112,3 +112,11 @@ async fn variables_and_the_password_file_fill_in_the_url() {
     Server::launch(command, &Database::at("postgresql://")).await.create(json!({})).await;
     assert_eq!(database.count("SELECT count(*) FROM mine.noughts_games").await, 1);
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see scripts/with-postgres"]
+async fn a_schema_that_does_not_exist_is_named_as_the_cause() {
+    let url = Database::new(Backend::Postgres).await.url + "?options=-c%20search_path%3Dmissing";
+    let refusal = super::refusal_to_start(&url).await;
+    assert!(refusal.contains("create the schema"), "{refusal}");
+}

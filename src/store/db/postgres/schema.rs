@@ -1,5 +1,7 @@
 //! Migrations, safe when several replicas start at once.
 
+use tokio_postgres::error::SqlState;
+
 use super::connection::Connection;
 use super::deadline::Deadline;
 use super::session::{Tenure, UNHURRIED};
@@ -32,7 +34,10 @@ pub async fn migrate(connection: &Connection, address: &Address, options: &Optio
         connection.script("COMMIT").await.map(|_| found)
     };
     let found = set_up.await.map_err(|error| {
-        let advice = "start once as a user who can create and alter noughts_ tables, and grant this one their rows";
+        let advice = match error.code() {
+            Some(&SqlState::INVALID_SCHEMA_NAME) => "create the schema that search_path names, and grant its use",
+            _ => "start once as a user who can create and alter noughts_ tables, and grant this one their rows",
+        };
         OpenFailure::Unusable(format!("cannot set up {address}: {error}; {advice}"))
     })?;
     if found > known { Err(OpenFailure::NewerSchema(found)) } else { Ok(()) }

@@ -1,5 +1,7 @@
 use std::error::Error;
 use std::fs::{self, File};
+#[cfg(unix)]
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags};
@@ -18,14 +20,17 @@ pub fn back_up(database: &Path, copy: &Path) -> Result<(), OpenError> {
     let source = connect(database, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     schema_version(&source, database)?;
     let partial = copy.with_added_extension(format!("partial-{}", std::process::id()));
-    write_copy(&source, &partial, copy).map_err(|error| {
+    write_copy(&source, database, &partial, copy).map_err(|error| {
         _ = fs::remove_file(&partial);
         OpenError(format!("cannot write the backup {}: {error}", copy.display()))
     })
 }
 
-fn write_copy(source: &Connection, partial: &Path, copy: &Path) -> Result<(), Box<dyn Error>> {
+fn write_copy(source: &Connection, database: &Path, partial: &Path, copy: &Path) -> Result<(), Box<dyn Error>> {
     let file = File::create_new(partial)?;
+    // It holds the same secrets, so no more people may read it.
+    #[cfg(unix)]
+    file.set_permissions(fs::Permissions::from_mode(file.metadata()?.mode() & (database.metadata()?.mode() | 0o600)))?;
     // An absolute path cannot be mistaken for a `file:` URI.
     source.execute("VACUUM INTO ?1", [std::path::absolute(partial)?.to_str().ok_or("its name is not UTF-8")?])?;
     file.sync_all()?;

@@ -78,9 +78,7 @@ impl Address {
 
     pub(super) fn unreachable(&self, cause: impl fmt::Display) -> OpenFailure {
         let plus = if self.has_plus_in_query { ", where a + after the ? is a space: write a plus as %2B" } else { "" };
-        OpenFailure::Unusable(format!(
-            "cannot use {self}: {cause}; see that it is running, and check --database-url{plus}"
-        ))
+        OpenFailure::Unusable(format!("cannot use {self}: {cause}; check --database-url{plus}"))
     }
 
     fn user(&self) -> &str {

@@ -79,6 +79,8 @@ impl ServerCertVerifier for Verifier {
             && !trust.vouches_directly(&certificate, now, self.algorithms.all)
         {
             let lists = if trust.revoked.is_empty() { "" } else { " and sslcrl" };
+            // After its name comes a dump of bytes.
+            let cause = String::from_iter(cause.to_string().chars().take_while(char::is_ascii_alphanumeric));
             return Err(Error::General(format!(
                 "the server's certificate is not trusted by sslrootcert{lists} ({cause})"
             )));
