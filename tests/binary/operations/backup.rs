@@ -70,5 +70,6 @@ async fn a_dump_of_only_our_tables_restores_without_an_error() {
     let restored =
         finish(shell.args(["-c", script, &server.database.url, &copy.url]).current_dir(&*copy.folder), "").await;
     assert_eq!(restored.status, Some(0), "{}", restored.stderr);
-    assert_eq!(game.via(&Server::on(&copy, &[]).await).read().await, before);
+    let server = Server::on(&copy, &[]).await;
+    assert_eq!(game.via(&server).read().await, before);
 }
