@@ -22,6 +22,8 @@ use crate::service::Changed;
 pub const REPLAYED: HeaderName = HeaderName::from_static("idempotent-replayed");
 pub const TEXT: HeaderValue = HeaderValue::from_static("text/plain; charset=utf-8");
 pub const JSON: HeaderValue = HeaderValue::from_static("application/json");
+/// Room for a 3×3 game.
+const USUAL_BYTES: usize = 2048;
 const COMMENT_EVERY: Duration = Duration::from_secs(15);
 
 pub type Reply = Result<Response, Problem>;
@@ -31,11 +33,20 @@ pub struct Json<T>(pub T);
 
 impl<T: Serialize> IntoResponse for Json<T> {
     fn into_response(self) -> Response {
-        let mut body = Vec::with_capacity(1000);
-        serde_json::to_writer(&mut body, &self.0).expect("a view is plain data");
+        let mut body = encode(&self.0);
         body.push(b'\n');
         respond(JSON, body)
     }
+}
+
+fn encode(view: &impl Serialize) -> Vec<u8> {
+    let mut json = Vec::with_capacity(USUAL_BYTES);
+    serde_json::to_writer(&mut json, view).expect("a view is plain data");
+    json
+}
+
+pub fn json_text(view: &impl Serialize) -> String {
+    String::from_utf8(encode(view)).expect("JSON is UTF-8")
 }
 
 pub fn respond(content_type: HeaderValue, body: impl Into<Body>) -> Response {
@@ -105,7 +116,7 @@ pub fn comment() -> Event {
 
 /// Adds the view as the event's one `data` line. A clone of the result costs a copy, and no encoding.
 pub fn with_data(event: Event, view: &impl Serialize) -> Event {
-    event.data(serde_json::to_string(view).expect("a view is plain data"))
+    event.data(json_text(view))
 }
 
 pub fn game(changed: impl Into<Changed>, format: Format) -> Response {

@@ -148,5 +148,5 @@ fn event(news: &News) -> Event {
 }
 
 fn with_game(event: Event, news: &News, record: &Record) -> Event {
-    event.data(news.encoded(|| serde_json::to_string(&GameView::of(record)).expect("a view is plain data")))
+    event.data(news.encoded(|| reply::json_text(&GameView::of(record))))
 }
