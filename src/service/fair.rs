@@ -20,12 +20,15 @@ struct State {
     waiting: usize,
     /// Only those with work running or waiting.
     clients: HashMap<IpAddr, Client>,
-    /// The use of the client that was served last. A newcomer starts here, so that absence earns nothing.
+    /// What a client that was always here would have used. A newcomer starts there, so that absence earns nothing.
     level: Duration,
+    arrivals: u64,
 }
 
 struct Client {
     used: Duration,
+    /// Of clients that have used as much, the first to come goes first.
+    arrival: u64,
     running: usize,
     waiting: VecDeque<oneshot::Sender<Turn>>,
 }
@@ -43,7 +46,8 @@ pub struct Turn {
 impl FairQueue {
     /// That many turns run at once.
     pub fn new(places: usize) -> FairQueue {
-        let state = State { places, running: 0, waiting: 0, clients: HashMap::new(), level: Duration::ZERO };
+        let state =
+            State { places, running: 0, waiting: 0, clients: HashMap::new(), level: Duration::ZERO, arrivals: 0 };
         FairQueue(Arc::new(state.into()))
     }
 
@@ -56,7 +60,8 @@ impl FairQueue {
             if own >= MOST_FOR_A_CLIENT || (own > 0 && state.waiting >= MOST_IN_ALL) {
                 return None;
             }
-            let newcomer = Client { used: state.level, running: 0, waiting: VecDeque::new() };
+            state.arrivals += 1;
+            let newcomer = Client { used: state.level, arrival: state.arrivals, running: 0, waiting: VecDeque::new() };
             state.clients.entry(address).or_insert(newcomer).waiting.push_back(sender);
             state.waiting += 1;
             state.hand_out(&self.0);
@@ -70,7 +75,8 @@ impl State {
         while self.running < self.places && self.waiting > 0 {
             let clients = self.clients.len();
             let ready = self.clients.iter_mut().filter(|(_, client)| !client.waiting.is_empty());
-            let (&address, client) = ready.min_by_key(|(_, client)| (client.running, client.used)).expect("one waits");
+            let (&address, client) =
+                ready.min_by_key(|(_, client)| (client.running, client.used, client.arrival)).expect("one waits");
             let share = self.places as f64 / (clients * (client.running + client.waiting.len())) as f64;
             let turn = Turn { state: Some(shared.clone()), client: address, began: Instant::now(), share };
             self.waiting -= 1;
@@ -99,8 +105,10 @@ impl Drop for Turn {
     fn drop(&mut self) {
         let Some(shared) = self.state.take() else { return };
         let state = &mut *shared.lock();
+        let took = self.began.elapsed();
+        state.level += took / state.clients.len() as u32;
         let client = state.clients.get_mut(&self.client).expect("a client is kept while it has a turn");
-        client.used += self.began.elapsed();
+        client.used += took;
         client.running -= 1;
         state.running -= 1;
         state.forget_if_idle(self.client);
@@ -136,6 +144,19 @@ mod tests {
         assert_eq!(polite, Some(start + SECOND * 4));
         assert_eq!(greedy.into_iter().flatten().max(), Some(start + SECOND * 50));
         assert!(queue.0.lock().clients.is_empty());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_steady_stream_of_newcomers_is_served_in_order_and_starves_nobody() {
+        let (queue, start) = (&FairQueue::new(1), Instant::now());
+        // Five wait from the start, and one more comes during each turn.
+        let crowd = join_all((0..100u8).map(|client| async move {
+            sleep(SECOND * u32::from(client.saturating_sub(4)) + SECOND / 2).await;
+            work(queue, client, SECOND * 15).await.expect("it is served")
+        }));
+        let (crowd, twins) = tokio::join!(crowd, join_all([200; 2].map(|client| work(queue, client, SECOND * 15))));
+        assert!(crowd[5..].is_sorted());
+        assert!(twins[0] == Some(start) && twins[1].is_some());
     }
 
     #[tokio::test(start_paused = true)]
