@@ -2,6 +2,8 @@
 
 use crate::support::*;
 
+/// An unoptimised server can need a minute of CPU to encode all that a flood asks for.
+const FLOOD_PATIENCE: Duration = Duration::from_secs(300);
 const PREFACE: &[u8] = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
 const HEADERS: u8 = 1;
 const SETTINGS: u8 = 4;
@@ -74,7 +76,8 @@ async fn withstand(mib: usize, allowed_mib: usize) {
             held.push(Socket::open(&server, &bytes).await);
         }
         // Being accepted after them, it is answered only when they have had their turn.
-        eventually(name, async || Client::new(&server.url).get("/healthz").try_send().await.is_ok()).await;
+        let is_answered = async || Client::new(&server.url).get("/healthz").try_send().await.is_ok();
+        within(FLOOD_PATIENCE, name, is_answered).await;
         // Plain long polls are honest use, so it is the newcomer who is refused.
         if name == "long polls" {
             let refusals = r#"route="/games/{id}",status="503""#;
@@ -83,8 +86,8 @@ async fn withstand(mib: usize, allowed_mib: usize) {
             eventually("refusals", async || metrics().await.is_ok_and(|sent| sent.text.contains(refusals))).await;
         }
         let key = new_key();
-        eventually(name, async || bystander.cell(1).key(&key).try_send().await.is_ok_and(|sent| sent.status == 200))
-            .await;
+        let has_moved = async || bystander.cell(1).key(&key).try_send().await.is_ok_and(|sent| sent.status == 200);
+        within(FLOOD_PATIENCE, name, has_moved).await;
         events.until(&json!(2)).await;
         let grown = (kib(&server, "VmHWM") - before) / 1024;
         println!("{name}: {grown} MiB");

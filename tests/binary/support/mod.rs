@@ -33,10 +33,14 @@ pub fn new_key() -> String {
     uuid::Uuid::new_v4().to_string()
 }
 
-pub async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+pub async fn eventually(what: &str, holds: impl AsyncFnMut() -> bool) {
+    within(PATIENCE, what, holds).await;
+}
+
+pub async fn within(patience: Duration, what: &str, mut holds: impl AsyncFnMut() -> bool) {
     let started = Instant::now();
     while !holds().await {
-        assert!(started.elapsed() < PATIENCE, "never happened: {what}");
+        assert!(started.elapsed() < patience, "never happened: {what}");
         sleep(Duration::from_millis(25)).await;
     }
 }
