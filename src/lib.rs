@@ -1,4 +1,4 @@
-//! A game server for noughts and crosses, from 3×3 to 19×19.
+//! A game server for noughts and crosses, from 3×3 to 20×20.
 //!
 //! This library exists for the `noughts` binary and its benchmarks. Programs should use the HTTP API.
 
@@ -11,6 +11,7 @@ mod feed;
 mod metrics;
 mod model;
 mod outbound;
+mod records;
 mod server;
 mod service;
 mod sign_in;

@@ -126,10 +126,7 @@ fn play_out(opening: &Position, mut choose: impl FnMut(&Position) -> Cell) -> i3
 pub fn report(games: usize, think: Duration) -> Result<()> {
     for (side, length) in PLAYED {
         let (rules, rng) = (Rules::new(side, side, Some(length))?, &mut Rng::with_seed(0));
-        let results = Vec::from_iter((0..games).map(|_| {
-            let cells = lab::opening(rules, rng.u64(..)).expect("the book has this board");
-            let opening =
-                cells.into_iter().fold(Position::new(rules, Seat::One), |position, cell| after(&position, cell));
+        let results = Vec::from_iter(openings::dealt(rules, games).into_iter().map(|opening| {
             let limits = |rng: &mut Rng| Limits { think, seed: rng.u64(..) };
             play_out(&opening, |position| choose_move(position, Level::Hard, limits(rng)).expect("it is in play"))
         }));

@@ -1,69 +1,82 @@
 //! How well the search's chance foretells the results of games.
 
 use fastrand::Rng;
-use noughts::engine::lab::{self, Model, is_decisive};
+use noughts::engine::lab::{self, Model, Odds, is_decisive};
 use noughts::game::{Outcome, Position, Rules, Seat};
 
-use crate::{Result, openings};
+use crate::openings::{self, Balance};
+use crate::parallel::in_parallel;
 
 const BANDS: usize = 5;
+const BALANCE: Balance = Balance { nodes: 1_000, tolerance: 200 };
+/// Players are seldom equal, so each has 2 to the power of one of these as its nodes for a move.
+const SKILLS: std::ops::Range<u32> = 8..14;
 
 /// What the search thought of a position, and how the game ended for the player to move.
 struct Forecast {
+    position: Position,
     score: i32,
     result: f64,
 }
 
-/// Judges the recorded games, or else plays some from openings of every degree of balance.
-pub fn report(recorded: Option<Vec<Position>>, rules: Rules, games: usize, nodes: u64) -> Result<()> {
-    let (rng, model) = (&mut Rng::with_seed(1), Model::built_in(rules));
-    let mut forecasts = Vec::new();
-    let games = recorded.as_ref().map_or(games, Vec::len);
-    for game in 0..games {
-        let record = recorded.as_ref().map(|games| games[game].moves());
-        let mut position = match record {
-            Some(_) => Position::new(rules, Seat::One),
-            None => openings::scattered(rules, rng),
-        };
-        let mut scores = Vec::new();
-        while position.outcome().is_none() && record.is_none_or(|moves| position.moves().len() < moves.len()) {
-            let (cell, choice) = lab::search(&position, model, nodes, rng);
-            scores.push((position.to_move(), choice.score));
-            position.play(record.map_or(cell, |moves| moves[position.moves().len()]))?;
-        }
-        let result = |mover| match position.outcome() {
-            Some(Outcome::Line(winner)) => f64::from(winner == mover),
+/// Judges the recorded games. Without any, it plays some, and finds the odds that suit them best.
+pub fn report(recorded: Option<Vec<Position>>, rules: Rules, games: usize, nodes: u64) {
+    let (rng, is_own) = (&mut Rng::with_seed(1), recorded.is_none());
+    let games = recorded.unwrap_or_else(|| in_parallel(games, rng, |_, rng| play(rules, rng)));
+    let forecasts = in_parallel(games.len(), rng, |game, rng| forecast(&games[game], nodes, rng));
+    let all = Vec::from_iter(forecasts.iter().flatten());
+    let (decided, open): (Vec<&Forecast>, Vec<_>) = all.iter().partition(|forecast| is_decisive(forecast.score));
+    let right = decided.iter().filter(|forecast| forecast.result == f64::from(forecast.score > 0)).count();
+    println!("{} games; of {} wins and losses that the search saw, {right} came true", games.len(), decided.len());
+    for (name, forecasts) in [("in all", &all), ("undecided", &open)] {
+        let (ours, constant) = (error(forecasts, Odds::FITTED), mean(forecasts, |one| (one.result - 0.5).powi(2)));
+        let (count, ratio) = (forecasts.len(), ours / constant);
+        println!(
+            "{count} positions {name}: Brier score {ours:.3}, which is {ratio:.2} of always a half's {constant:.3}"
+        );
+    }
+    let said = |one: &Forecast| Odds::FITTED.chance(one.score, &one.position);
+    for band in 0..BANDS {
+        let within = Vec::from_iter(all.iter().copied().filter(|one| (said(one) * BANDS as f64) as usize == band));
+        let (said, scored) = (mean(&within, said), mean(&within, |one| one.result));
+        println!("  said {said:.2}, scored {scored:.2}, in {} positions", within.len());
+    }
+    if is_own {
+        let steps = |step: f64| (0..50).map(move |count| f64::from(count) * step);
+        let tried = steps(20.0).skip(1).flat_map(|when_empty| steps(200.0).map(move |rise| Odds { when_empty, rise }));
+        let best = tried.map(|odds| (error(&open, odds), odds)).min_by(|one, other| one.0.total_cmp(&other.0));
+        println!("SCORE_PER_LOGIT would best be {:?}", best.expect("some were tried").1);
+    }
+}
+
+fn play(rules: Rules, rng: &mut Rng) -> Position {
+    let (model, skills) = (Model::built_in(rules), [(); 2].map(|()| 1 << rng.u32(SKILLS)));
+    let mut game = openings::balanced(rules, model, BALANCE, rng);
+    while game.outcome().is_none() {
+        game.play(lab::search(&game, model, skills[game.moves().len() % 2], rng).0).expect("the move is legal");
+    }
+    game
+}
+
+fn forecast(game: &Position, nodes: u64, rng: &mut Rng) -> Vec<Forecast> {
+    let mut position = Position::new(game.rules(), Seat::One);
+    let before = |&cell| {
+        let score = lab::search(&position, Model::built_in(game.rules()), nodes, rng).1.score;
+        let result = match game.outcome() {
+            Some(Outcome::Line(winner)) => f64::from(winner == position.to_move()),
             _ => 0.5,
         };
-        forecasts.extend(scores.into_iter().map(|(mover, score)| Forecast { score, result: result(mover) }));
-    }
-    let (decided, open): (Vec<_>, Vec<_>) = forecasts.into_iter().partition(|forecast| is_decisive(forecast.score));
-    let right = decided.iter().filter(|forecast| forecast.result == f64::from(forecast.score > 0)).count();
-    println!("{games} games; of {} wins and losses that the search saw, {right} came true", decided.len());
-    describe(&open)
+        let forecast = Forecast { position: position.clone(), score, result };
+        position.play(cell).expect("it has been played before");
+        forecast
+    };
+    game.moves().iter().map(before).collect()
 }
 
-fn describe(forecasts: &[Forecast]) -> Result<()> {
-    let error =
-        |chance: &dyn Fn(i32) -> f64| mean(forecasts.iter().map(|one| (chance(one.score) - one.result).powi(2)));
-    let with_scale = |scale: u32| error(&|score| 1.0 / (1.0 + (-f64::from(score) / f64::from(scale)).exp()));
-    let best_scale = (100..1000).step_by(10).min_by(|&a, &b| with_scale(a).total_cmp(&with_scale(b)));
-    println!(
-        "{} other positions: Brier score {:.3}, against {:.3} for always a half; SCORE_PER_LOGIT would best be {}",
-        forecasts.len(),
-        error(&lab::chance),
-        error(&|_| 0.5),
-        best_scale.ok_or("no scale was tried")?
-    );
-    for band in 0..BANDS {
-        let within = || forecasts.iter().filter(|one| (lab::chance(one.score) * BANDS as f64) as usize == band);
-        let (said, scored) = (mean(within().map(|one| lab::chance(one.score))), mean(within().map(|one| one.result)));
-        println!("  said {said:.2}, scored {scored:.2}, in {} positions", within().count());
-    }
-    Ok(())
+fn error(forecasts: &[&Forecast], odds: Odds) -> f64 {
+    mean(forecasts, |one| (odds.chance(one.score, &one.position) - one.result).powi(2))
 }
 
-fn mean(values: impl Iterator<Item = f64>) -> f64 {
-    let (total, count) = values.fold((0.0, 0.0), |(total, count), value| (total + value, count + 1.0));
-    total / count
+fn mean(forecasts: &[&Forecast], value: impl Fn(&Forecast) -> f64) -> f64 {
+    forecasts.iter().copied().map(value).sum::<f64>() / forecasts.len() as f64
 }

@@ -7,8 +7,10 @@ mod chances;
 mod fit;
 mod matches;
 mod openings;
+mod parallel;
 mod piskvork;
 mod records;
+mod reviews;
 mod speed;
 
 use std::error::Error;
@@ -17,7 +19,7 @@ use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
 use noughts::engine::lab::Model;
-use noughts::game::{Level, Rules};
+use noughts::game::Rules;
 
 use self::matches::{Computer, Search, play_match};
 use self::piskvork::Program;
@@ -30,7 +32,7 @@ enum Part {
     Speed,
     /// How well calls keep to their time
     Limits,
-    /// Each level against the one below
+    /// Each strength against the one below
     Levels,
     /// `hard` against --program
     Outside,
@@ -38,6 +40,8 @@ enum Part {
     Duel,
     /// How well `chance` foretells results
     Chances,
+    /// Whether a review finds a planted losing move
+    Reviews,
     /// Makes the weights anew
     Fit,
     /// Makes the balanced openings anew
@@ -48,14 +52,20 @@ enum Part {
 
 #[derive(Parser)]
 struct Options {
-    #[arg(default_values = ["speed", "limits", "levels"])]
+    #[arg(default_values = ["speed", "limits"])]
     parts: Vec<Part>,
     /// The engine's milliseconds for a move
     #[arg(long, default_value_t = 500)]
     think: u64,
-    /// The games of a match, or those that `chances` plays
+    /// The games of a match, or those that `chances` and `reviews` play
     #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u16).range(2..))]
     games: u16,
+    /// The board's side
+    #[arg(long, default_value_t = 15)]
+    size: i64,
+    /// The strengths that `levels` plays against the one below
+    #[arg(long, value_delimiter = ',', default_value = "2,3,4,5,6,7,8,9,10")]
+    strengths: Vec<u8>,
     /// Openings for a match, or games for `chances`, in place of our own: a line each, ending in `column,row` moves
     #[arg(long)]
     from: Option<PathBuf>,
@@ -85,31 +95,36 @@ fn main() -> Result<()> {
 }
 
 fn run(part: Part, options: &Options) -> Result<()> {
-    let (rules, think) = (Rules::new(15, 15, Some(5))?, Duration::from_millis(options.think));
+    let (rules, think) = (Rules::new(options.size, options.size, None)?, Duration::from_millis(options.think));
     let (games, nodes) = (usize::from(options.games), options.nodes);
     let recorded = options.from.as_ref().map(|path| records::read(path, rules)).transpose()?;
-    let openings = || recorded.clone().unwrap_or_else(|| openings::for_match(rules, games / 2));
-    let computer = |level| Computer { level, think };
+    let openings = || recorded.clone().unwrap_or_else(|| openings::dealt(rules, games / 2));
+    let computer = |strength| Computer { strength, think };
     match part {
         Part::Speed => speed::report(think),
         Part::Limits => speed::report_overrun().and_then(|()| speed::report_reviews()),
-        Part::Levels => {
-            let openings = openings();
-            play_match([&mut computer(Level::Medium), &mut computer(Level::Easy)], &openings)?;
-            play_match([&mut computer(Level::Hard), &mut computer(Level::Medium)], &openings)
-        }
+        Part::Levels => options.strengths.iter().try_for_each(|&strength| {
+            play_match([&mut computer(strength), &mut computer(strength.saturating_sub(1))], &openings())
+        }),
         Part::Outside => {
             let path = options.program.as_ref().ok_or("`outside` needs --program")?;
             let program = &mut Program::new(path, options.their_think.map_or(think, Duration::from_millis));
-            play_match([&mut computer(Level::Hard), program], &openings())
+            play_match([&mut computer(10), program], &openings())
         }
         Part::Duel => {
             let text = std::fs::read_to_string(options.weights.as_ref().ok_or("`duel` needs --weights")?)?;
             let model = &Model::parse(&text).ok_or("the weights do not fit the model")?;
             let built_in = &mut Search { name: "built-in", model: Model::built_in(rules), nodes };
-            play_match([&mut Search { name: "new", model, nodes }, built_in], &openings())
+            play_match([&mut Search { name: "new", model, nodes }, built_in], &openings::for_match(rules, games / 2))
         }
-        Part::Chances => chances::report(recorded, rules, games, nodes),
+        Part::Chances => {
+            chances::report(recorded, rules, games, nodes);
+            Ok(())
+        }
+        Part::Reviews => {
+            reviews::report(rules, games);
+            Ok(())
+        }
         Part::Book => book::generate(book::FILE.as_ref()),
         Part::Starts => book::report(games, think),
         Part::Fit => fit::COURSES.iter().try_for_each(|course| fit::fit(course, &options.into)),

@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
+use noughts::engine::Limits;
 use noughts::engine::lab::{self, Model};
-use noughts::engine::{Limits, choose_move};
-use noughts::game::{Cell, Level, Outcome, Position, Rules};
+use noughts::game::{Cell, Outcome, Position, Rules};
 
 use crate::Result;
 
@@ -21,17 +21,17 @@ pub trait Player {
 }
 
 pub struct Computer {
-    pub level: Level,
+    pub strength: u8,
     pub think: Duration,
 }
 
 impl Player for Computer {
     fn name(&self) -> String {
-        format!("{:?}", self.level).to_lowercase()
+        format!("strength {}", self.strength)
     }
 
     fn choose(&mut self, position: &Position, seed: u64) -> Result<Cell> {
-        Ok(choose_move(position, self.level, Limits { think: self.think, seed }).ok_or("play has ended")?)
+        Ok(lab::move_at(position, self.strength, Limits { think: self.think, seed }).ok_or("play has ended")?)
     }
 }
 
@@ -74,10 +74,8 @@ pub fn play_match(mut players: [&mut dyn Player; 2], openings: &[Position]) -> R
         move_times.sort();
         let longest = move_times.last().ok_or("no game was played")?;
         let mean = move_times.iter().sum::<Duration>() / move_times.len() as u32;
-        println!(
-            "  {name}'s moves: mean {mean:.1?}, median {:.1?}, longest {longest:.1?}",
-            move_times[move_times.len() / 2]
-        );
+        let (count, median) = (move_times.len(), move_times[move_times.len() / 2]);
+        println!("  {name}'s {count} moves: mean {mean:.1?}, median {median:.1?}, longest {longest:.1?}");
     }
     Ok(())
 }

@@ -16,7 +16,19 @@ pub struct Balance {
     pub tolerance: i32,
 }
 
-/// The same openings on every run.
+/// As the server deals them. A board that has none gets the empty one.
+pub fn dealt(rules: Rules, count: usize) -> Vec<Position> {
+    let deal = |seed| {
+        let mut position = Position::new(rules, Seat::One);
+        for cell in lab::opening(rules, seed).unwrap_or_default() {
+            position.play(cell).expect("the book is sound");
+        }
+        position
+    };
+    (0..count as u64).map(deal).collect()
+}
+
+/// New ones, but the same on every run.
 pub fn for_match(rules: Rules, count: usize) -> Vec<Position> {
     let (rng, balance) = (&mut Rng::with_seed(2), Balance { nodes: 10_000, tolerance: 100 });
     (0..count).map(|_| balanced(rules, Model::built_in(rules), balance, rng)).collect()

@@ -79,7 +79,7 @@ fn report_later_positions(think: Duration) -> Result<()> {
 pub fn report_overrun() -> Result<()> {
     let limits = Limits { think: Duration::from_millis(2), seed: 0 };
     for (rows, columns, length) in
-        [(6, 6, 4), (3, 19, 4), (15, 15, 5), (19, 19, 3), (19, 19, 6), (19, 19, 10), (19, 19, 19)]
+        [(6, 6, 4), (3, 19, 4), (15, 15, 5), (20, 20, 3), (20, 20, 6), (20, 20, 10), (20, 20, 20)]
     {
         let game = random_game(&empty(rows, columns, length)?, 0);
         let slower_call = |position: &Position| {
@@ -92,15 +92,15 @@ pub fn report_overrun() -> Result<()> {
     Ok(())
 }
 
-/// The least that a review can take, and how well it keeps to a limit, on the longest games.
+/// The least that a review can take, and the most, on the longest games.
 pub fn report_reviews() -> Result<()> {
-    for length in [3, 4, 5, 6, 7, 10, 19] {
-        let start = empty(19, 19, length)?;
+    for length in [3, 4, 5, 6, 7, 10, 20] {
+        let start = empty(20, 20, length)?;
         let game = dawdling_game(&start);
-        let given = |think| timed(1, || lab::review(&game, Limits { think, seed: 0 })).1.best;
-        let (least, of_one) = (given(Duration::ZERO), given(Duration::from_secs(1)));
+        let given = |think| timed(1, || lab::review(&game, think)).1.best;
+        let (least, whole) = (given(Duration::ZERO), given(PATIENCE));
         let moves = game.moves().len();
-        println!("19×19 with {length}, review of {moves} moves: {least:.1?} given no time, {of_one:.1?} given 1s");
+        println!("20×20 with {length}, review of {moves} moves: {least:.1?} given no time, {whole:.1?} in full");
     }
     Ok(())
 }

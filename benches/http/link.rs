@@ -101,7 +101,7 @@ impl<'a> Site<'a> {
 
     fn add_replica(&mut self) {
         self.replicas.push(match self.other_build {
-            Some(program) => Server::other_build(program, &self.url),
+            Some(program) => Server::other_build(SERVER_CORE, program, &self.url),
             None => Server::noughts(SERVER_CORE, &self.url, &[]),
         });
     }

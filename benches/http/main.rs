@@ -38,7 +38,7 @@ struct Arguments {
     /// A folder with another game server's harness
     #[arg(long)]
     peer: Option<PathBuf>,
-    /// Another build of noughts, which `throughput` and `link` measure in turns with this one
+    /// Another build of noughts, which `throughput`, `link`, `streams`, `pairing` and `site` measure in turns with this one
     #[arg(long)]
     against: Option<PathBuf>,
     /// Shrink every part, only to show that it runs
@@ -82,14 +82,14 @@ async fn main() {
             match part {
                 Part::Throughput => throughput::run(peer.as_ref(), against.as_deref()).await,
                 Part::Link => link::run(against.as_deref()).await,
-                Part::Streams => streams::run().await,
+                Part::Streams => streams::run(against.as_deref()).await,
                 Part::Lists => lists::run().await,
                 Part::Scale => scale::run().await,
-                Part::Pairing => pairing::run().await,
+                Part::Pairing => pairing::run(against.as_deref()).await,
                 Part::Deadlines => deadlines::run().await,
                 Part::Crowd => crowd::run().await,
                 Part::Memory => memory::run().await,
-                Part::Site => site::run().await,
+                Part::Site => site::run(against.as_deref()).await,
                 Part::Presence => presence::run().await,
             }
         };

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::net::SocketAddr;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
@@ -17,7 +18,7 @@ use crate::size::{runs, scaled};
 const SEEKERS: usize = 1000;
 const BLOCKS: usize = 100;
 
-pub async fn run() {
+pub async fn run(other_build: Option<&Path>) {
     let postgres = Postgres::start();
     let replicas = [(); 2].map(|()| postgres.replica(BOTH_CORES));
     let [first, second] = replicas.each_ref().map(|replica| replica.address);
@@ -30,8 +31,8 @@ pub async fn run() {
     }
 
     let (guests, seekers) = (vec![String::new(); scaled(SEEKERS)], scaled(SEEKERS));
-    let make = || repeat(first, seekers, async |connection| Account::create(connection).await);
-    let (plain, blocking) = (make().await, make().await);
+    let make = |address| repeat(address, seekers, async |connection| Account::create(connection).await);
+    let (plain, blocking) = (make(first).await, make(first).await);
     let (next, blocks) = (Cell::new(0), scaled(BLOCKS).min(seekers / 10));
     let block = async |connection: &mut Connection| {
         let place = next.replace(next.get() + 1);
@@ -41,25 +42,35 @@ pub async fn run() {
     };
     repeat(first, seekers, block).await;
     let keys = |accounts: &[Account]| Vec::from_iter(accounts.iter().map(|account| account.key.clone()));
-    let crowds = [
-        ("guests".into(), guests),
-        ("accounts".into(), keys(&plain)),
-        (format!("accounts that each block {blocks}"), keys(&blocking)),
+    let mut crowds = vec![
+        ("guests".into(), [first, second], guests),
+        ("accounts".into(), [first, second], keys(&plain)),
+        (format!("accounts that each block {blocks}"), [first, second], keys(&blocking)),
     ];
+    let other = other_build.map(|program| {
+        let postgres = Postgres::start();
+        ([(); 2].map(|()| postgres.replica_of_other_build(BOTH_CORES, program)), postgres)
+    });
+    if let Some(([one, two], _)) = &other {
+        crowds.push(("accounts of the other build".into(), [one.address, two.address], keys(&make(one.address).await)));
+    }
     let mut times = Vec::new();
     for _ in 0..runs() + 2 {
         let mut run = Vec::new();
-        for (_, keys) in &crowds {
-            run.push(pair_crowd([first, second], keys).await);
+        for (_, replicas, keys) in &crowds {
+            run.push(pair_crowd(*replicas, keys).await);
         }
         times.push(run);
     }
-    for (place, (name, _)) in crowds.iter().enumerate() {
+    for (place, (name, ..)) in crowds.iter().enumerate() {
         let (seconds, ratio) =
             (median(times.iter().map(|run| run[place])), spread(times.iter().map(|run| run[place] / run[1])));
         println!(
             "{seekers} {name} at once on two replicas are paired in {seconds:.2} s, which is {ratio} the accounts' time"
         );
+    }
+    if other.is_some() {
+        println!("With blocks, to the other build without: {}", spread(times.iter().map(|run| run[2] / run[3])));
     }
 }
 

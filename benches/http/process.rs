@@ -60,13 +60,8 @@ impl Server {
         Server::start(command.args(["--port=0", "--database-url", database_url]).args(flags))
     }
 
-    pub fn other_build(program: &Path, database_url: &str) -> Server {
-        Server::start(on_cores(SERVER_CORE, program).args([
-            "--port=0",
-            "--rate-limit=0",
-            "--database-url",
-            database_url,
-        ]))
+    pub fn other_build(cores: &str, program: &Path, database_url: &str) -> Server {
+        Server::start(on_cores(cores, program).args(["--port=0", "--rate-limit=0", "--database-url", database_url]))
     }
 
     pub fn bare_axum() -> Server {
@@ -167,8 +162,8 @@ impl Postgres {
         self.adopt(Server::noughts(cores, &self.url, flags))
     }
 
-    pub fn replica_of_other_build(&self, program: &Path) -> Server {
-        self.adopt(Server::other_build(program, &self.url))
+    pub fn replica_of_other_build(&self, cores: &str, program: &Path) -> Server {
+        self.adopt(Server::other_build(cores, program, &self.url))
     }
 
     pub fn url_through_link(&self) -> String {

@@ -1,5 +1,7 @@
 //! What a site's features cost: JWTs, the feed and the webhook.
 
+use std::iter::repeat;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -21,7 +23,7 @@ const SECRET: &str = "whsec_YSBzZWNyZXQgdGhhdCBpcyBvbmx5IGZvciB0ZXN0cw==";
 const READ_KEY: &str = "reader";
 const FEED: [&str; 3] = ["--feed", "--read-key", READ_KEY];
 const FINISHED: &str = r#"{"moves":[1,4,2,5,3]}"#;
-const RUN_MILLIS: usize = 4000;
+const RUN_MILLIS: usize = 2500;
 
 /// For a new user, and about as long as a provider's.
 fn new_jwt() -> String {
@@ -32,18 +34,22 @@ fn new_jwt() -> String {
     format!("{message}.{}", BASE64_URL_SAFE_NO_PAD.encode(signature))
 }
 
-pub async fn run() {
+pub async fn run(other_build: Option<&Path>) {
     let (url, received) = start_receiver().await;
     let jwts = ["--jwt-issuer=site", "--jwt-audience=games", "--jwt-secret", SECRET];
     let webhook = ["--webhook-url", &url, "--webhook-secret", SECRET];
     let settings: [&[&str]; 4] = [&[], &jwts, &FEED, &webhook];
     for store in ["SQLite", "PostgreSQL"] {
-        let (folders, databases) =
-            (settings.map(|_| scratch()), settings.map(|_| (store != "SQLite").then(Postgres::start)));
-        let servers = [0, 1, 2, 3].map(|place| match &databases[place] {
-            Some(postgres) => postgres.replica_with(SERVER_CORE, settings[place]),
-            None => Server::noughts(SERVER_CORE, &sqlite_url(&folders[place]), settings[place]),
-        });
+        let count = settings.len() + usize::from(other_build.is_some());
+        let stores = Vec::from_iter((0..count).map(|_| (scratch(), (store != "SQLite").then(Postgres::start))));
+        let start = |(place, (folder, postgres)): (usize, &(_, Option<Postgres>))| match (settings.get(place), postgres)
+        {
+            (Some(flags), Some(postgres)) => postgres.replica_with(SERVER_CORE, flags),
+            (Some(flags), None) => Server::noughts(SERVER_CORE, &sqlite_url(folder), flags),
+            (None, Some(postgres)) => postgres.replica_of_other_build(SERVER_CORE, other_build.unwrap()),
+            (None, None) => Server::other_build(SERVER_CORE, other_build.unwrap(), &sqlite_url(folder)),
+        };
+        let servers = Vec::from_iter(stores.iter().enumerate().map(start));
         compare_real_moves(store, &servers).await;
         println!("The webhook's backlog at the end: {}\n", servers[3].metric("noughts_webhook_backlog ").await);
     }
@@ -51,16 +57,17 @@ pub async fn run() {
     compare_pages().await;
 }
 
-async fn compare_real_moves(store: &str, servers: &[Server; 4]) {
-    let names = ["keys", "JWTs", "the feed", "a webhook"].map(|with| format!("real moves, {store}, with {with}"));
-    let loads = [Load::RealMoves, Load::RealMovesWithJwts(new_jwt), Load::RealMoves, Load::RealMoves];
-    let (loads, mut samples) = (Vec::from_iter(loads.into_iter().zip(servers)), Vec::new());
+async fn compare_real_moves(store: &str, servers: &[Server]) {
+    let names = ["keys", "JWTs", "the feed", "a webhook", "the other build"];
+    let names = names.map(|with| format!("real moves, {store}, with {with}"));
+    let loads = [Load::RealMoves, Load::RealMovesWithJwts(new_jwt)].into_iter().chain(repeat(Load::RealMoves));
+    let (loads, mut samples) = (Vec::from_iter(loads.zip(servers)), Vec::new());
     // The differences are smaller than the noise of a few runs.
     for _ in 0..3 * runs() {
         samples.push(interleave(RUN_MILLIS, &loads).await);
     }
     print_medians(&names.each_ref().map(String::as_str), &samples);
-    for (place, name) in names.iter().enumerate().skip(1) {
+    for (place, name) in names.iter().enumerate().take(servers.len()).skip(1) {
         let cpu = |sample: &crate::sample::Sample| sample.cpu_us + sample.database_cpu_us;
         let rates = spread(samples.iter().map(|run| run[place].per_second / run[0].per_second));
         println!("{name}: rate {rates}, CPU {}", spread(samples.iter().map(|run| cpu(&run[place]) / cpu(&run[0]))));

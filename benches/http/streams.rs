@@ -1,6 +1,9 @@
 //! Many open streams: what they hold, and what a move costs when they all watch one game.
 
+use std::path::Path;
+
 use futures_util::future::join_all;
+use tempfile::TempDir;
 
 use crate::client::{Connection, Events, repeat, version};
 use crate::play::{Account, Game, LONG_GAME_MOVES, RATED, long_game};
@@ -14,47 +17,71 @@ const WATCHED_MOVES: usize = 30;
 const MOST_STREAMS: u64 = 20_000;
 const FILES_FOR_THE_REST: u64 = 200;
 
-pub async fn run() {
+pub async fn run(other_build: Option<&Path>) {
+    // `None` is this build.
+    let builds = Vec::from_iter([None].into_iter().chain(other_build.map(Some)));
     let mut samples = Vec::new();
     for _ in 0..runs() {
-        samples.push(one_watched_game().await);
+        samples.push(one_watched_game(&builds).await);
     }
     let name = format!("a move with {} watchers of a long 19×19 game", scaled(WATCHERS));
-    print_costs(&["bare axum, writing the same bytes to as many", &name], &samples);
+    let names = ["bare axum, writing the same bytes to as many", &name, "the same on the other build"];
+    print_costs(&names[..=builds.len()], &samples);
 
     let (file_limit, _) = rlimit::Resource::NOFILE.get().unwrap();
     let pairs = scaled((file_limit.min(MOST_STREAMS) - FILES_FOR_THE_REST) as usize / 2);
-    for (route, kib) in [("/games/{id}/events", of_games(pairs).await), ("/me/events", of_accounts(pairs).await)] {
-        println!("{} streams of {route}, each with an event sent: {kib:.1} KiB each, games included", 2 * pairs);
+    for (build, which) in builds.into_iter().zip(["", ", on the other build"]) {
+        let (games, accounts) = (of_games(build, pairs).await, of_accounts(build, pairs).await);
+        for (route, kib) in [("/games/{id}/events", games), ("/me/events", accounts)] {
+            let count = 2 * pairs;
+            println!("{count} streams of {route}{which}, each with an event sent: {kib:.1} KiB each, games included");
+        }
     }
 }
 
-async fn one_watched_game() -> Vec<Sample> {
+fn start(build: Option<&Path>) -> (Server, TempDir) {
     let folder = scratch();
-    let (server, bare) = (Server::noughts(SERVER_CORE, &sqlite_url(&folder), &[]), Server::bare_axum());
-    let (mut player, mut announcer) = (Connection::open(server.address).await, Connection::open(bare.address).await);
-    let game = Game::create(&mut player, "", &long_game()).await;
-    let (mut watchers, mut bare_watchers) = (Vec::new(), Vec::new());
+    match build {
+        Some(program) => (Server::other_build(SERVER_CORE, program, &sqlite_url(&folder)), folder),
+        None => (Server::noughts(SERVER_CORE, &sqlite_url(&folder), &[]), folder),
+    }
+}
+
+/// Bare axum's sample, and then each build's.
+async fn one_watched_game(builds: &[Option<&Path>]) -> Vec<Sample> {
+    let (servers, bare) = (Vec::from_iter(builds.iter().copied().map(start)), Server::bare_axum());
+    let (mut tables, mut bare_watchers) = (Vec::new(), Vec::new());
+    for (server, _) in &servers {
+        let (mut player, mut watchers) = (Connection::open(server.address).await, Vec::new());
+        let game = Game::create(&mut player, "", &long_game()).await;
+        for _ in 0..scaled(WATCHERS) {
+            watchers.push(Events::of_game(server.address, &game.id).await);
+        }
+        tables.push((server, player, game, watchers, Stopwatch::default()));
+    }
     for _ in 0..scaled(WATCHERS) {
-        watchers.push(Events::of_game(server.address, &game.id).await);
         bare_watchers.push(Connection::open(bare.address).await.into_events("GET /events", "").await);
     }
-    let (mut stopwatch, mut bare_stopwatch) = (Stopwatch::default(), Stopwatch::default());
+    let (mut announcer, mut bare_stopwatch) = (Connection::open(bare.address).await, Stopwatch::default());
     for count in 1..=WATCHED_MOVES {
         let body = format!("{{\"cell\":{}}}", LONG_GAME_MOVES + count);
         let mut event = String::new();
-        let moving = async {
-            player.call(&game.moves_target, "", &body, 200).await;
-            event = all_hear(&mut watchers, count + 1).await;
-        };
-        stopwatch.time_one(&server, moving).await;
+        // This build goes last, so that bare axum sends its bytes.
+        for (server, player, game, watchers, stopwatch) in tables.iter_mut().rev() {
+            let moving = async {
+                player.call(&game.moves_target, "", &body, 200).await;
+                event = all_hear(watchers, count + 1).await;
+            };
+            stopwatch.time_one(server, moving).await;
+        }
         let announcing = async {
             announcer.call("POST /events", "", &event, 200).await;
             all_hear(&mut bare_watchers, count + 1).await;
         };
         bare_stopwatch.time_one(&bare, announcing).await;
     }
-    vec![bare_stopwatch.sample(&bare), stopwatch.sample(&server)]
+    let samples = tables.into_iter().map(|(server, .., stopwatch)| stopwatch.sample(server));
+    [bare_stopwatch.sample(&bare)].into_iter().chain(samples).collect()
 }
 
 /// Returns the event.
@@ -69,9 +96,8 @@ async fn all_hear(watchers: &mut [Events], expected_version: usize) -> String {
 }
 
 /// KiB for each stream.
-async fn of_games(games: usize) -> f64 {
-    let folder = scratch();
-    let server = Server::noughts(SERVER_CORE, &sqlite_url(&folder), &[]);
+async fn of_games(build: Option<&Path>, games: usize) -> f64 {
+    let (server, _folder) = start(build);
     let (address, before) = (server.address, server.resident_bytes());
     let seat = async |player: &mut Connection| {
         let game = Game::create(player, "", "{}").await;
@@ -84,9 +110,8 @@ async fn of_games(games: usize) -> f64 {
     (server.resident_bytes() - before) / (2 * open.len()) as f64 / 1024.0
 }
 
-async fn of_accounts(games: usize) -> f64 {
-    let folder = scratch();
-    let server = Server::noughts(SERVER_CORE, &sqlite_url(&folder), &[]);
+async fn of_accounts(build: Option<&Path>, games: usize) -> f64 {
+    let (server, _folder) = start(build);
     let (address, before) = (server.address, server.resident_bytes());
     let seat = async |player: &mut Connection| {
         let [host, guest] = [Account::create(player).await, Account::create(player).await];

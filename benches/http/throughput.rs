@@ -74,7 +74,7 @@ async fn on_postgres() -> Vec<Sample> {
 /// Each has an empty PostgreSQL of its own, since their schemas may differ.
 async fn both_builds_on_postgres(other_build: &Path) -> Vec<Sample> {
     let [ours, theirs] = [(); 2].map(|()| Postgres::start());
-    let servers = [ours.replica(SERVER_CORE), theirs.replica_of_other_build(other_build)];
+    let servers = [ours.replica(SERVER_CORE), theirs.replica_of_other_build(SERVER_CORE, other_build)];
     interleave(RUN_MILLIS, &servers.each_ref().map(|server| (Load::PlainMoves, server))).await
 }
 
@@ -83,7 +83,8 @@ async fn on_one_machine(other_build: Option<&Path>) -> Vec<Sample> {
     let [real_url, plain_url, other_url] = folders.each_ref().map(sqlite_url);
     let [real, plain, memory] = [&real_url, &plain_url, "memory"].map(|url| Server::noughts(SERVER_CORE, url, &[]));
     let bare = Server::bare_axum();
-    let others = other_build.map(|program| [&other_url, "memory"].map(|url| Server::other_build(program, url)));
+    let others =
+        other_build.map(|program| [&other_url, "memory"].map(|url| Server::other_build(SERVER_CORE, program, url)));
     let mut loads = vec![
         (Load::RealMoves, &real),
         (Load::RealGames, &real),

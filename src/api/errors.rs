@@ -34,9 +34,11 @@ impl From<Error> for Problem {
             | Error::OperatorKeyRequired
             | Error::GuestsKeptOut
             | Error::NameOrKeyRequired => BareCode::TokenRequired,
-            Error::InvalidToken | Error::InvalidKey | Error::InvalidAdminKey | Error::InvalidOperatorKey => {
-                BareCode::InvalidToken
-            }
+            Error::InvalidToken
+            | Error::InvalidKey
+            | Error::NoAccountsKey(_)
+            | Error::InvalidAdminKey
+            | Error::InvalidOperatorKey => BareCode::InvalidToken,
             Error::Forbidden(cause) => return Problem::because(forbidden(cause), detail),
             Error::TooMany(cause) => return Problem::because(too_many(cause), detail),
             Error::Tournament(cause) => return Problem::because(of_tournament(cause), detail),
@@ -73,7 +75,8 @@ fn refused(refusal: &Refusal, detail: String) -> Problem {
         Refusal::RowOffBoard(_) => return Problem::off_board("/row", detail),
         Refusal::ColumnOffBoard(_) => return Problem::off_board("/column", detail),
         Refusal::CellOffBoard(_) => return Problem::off_board("/cell", detail),
-        Refusal::CellOccupied { .. } => BareCode::CellOccupied,
+        Refusal::NameOffBoard(_) => return Problem::off_board("/at", detail),
+        Refusal::CellOccupied { .. } | Refusal::NamedCellOccupied { .. } => BareCode::CellOccupied,
         Refusal::NotYourTurn(_) => BareCode::NotYourTurn,
         Refusal::Over => BareCode::GameOver,
         Refusal::NotStarted | Refusal::SeatEmpty => BareCode::GameNotStarted,

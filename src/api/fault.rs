@@ -28,7 +28,10 @@ impl From<&InvalidSetup> for Fault {
     fn from(invalid: &InvalidSetup) -> Fault {
         match invalid {
             InvalidSetup::Move { refusal, .. } => match refusal {
-                Refusal::RowOffBoard(_) | Refusal::ColumnOffBoard(_) | Refusal::CellOffBoard(_) => Fault::Range,
+                Refusal::RowOffBoard(_)
+                | Refusal::ColumnOffBoard(_)
+                | Refusal::CellOffBoard(_)
+                | Refusal::NameOffBoard(_) => Fault::Range,
                 Refusal::UnknownPlayer | Refusal::AmbiguousPlayer => Fault::Value,
                 // The moves before it rule it out.
                 _ => Fault::Conflict,

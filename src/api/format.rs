@@ -2,10 +2,13 @@ use axum::http::HeaderMap;
 use axum::http::header::ACCEPT;
 use mediatype::{MediaTypeList, ReadParams, names};
 
+use crate::game::Labels;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Json,
-    Text,
+    /// With any board drawn so.
+    Text(Labels),
 }
 
 impl Format {
@@ -16,7 +19,7 @@ impl Format {
         }
         let text = quality(headers, [("text", "plain"), ("text", "*"), ("*", "*")]);
         if text > 0.0 && text > quality(headers, [("application", "json"), ("application", "*"), ("*", "*")]) {
-            Format::Text
+            Format::Text(Labels::Without)
         } else {
             Format::Json
         }
@@ -46,7 +49,7 @@ mod tests {
         for accept in
             ["text/plain", "TEXT/Plain; charset=utf-8", "text/*", "text/plain, */*;q=0.9", "*/*, application/json;q=0"]
         {
-            assert_eq!(wanted(accept), Format::Text, "{accept}");
+            assert_eq!(wanted(accept), Format::Text(Labels::Without), "{accept}");
         }
         for accept in ["", "*/*", "application/json, text/plain, */*", "text/plain, */*", "text/plain;q=0", "text/html"]
         {

@@ -58,7 +58,7 @@ impl Finisher {
     }
 
     pub fn finish(self, response: &mut Response, now: Moment) {
-        if self.format == Format::Text {
+        if self.format != Format::Json {
             make_text(response);
         }
         let headers = response.headers_mut();

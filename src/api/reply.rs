@@ -58,7 +58,7 @@ pub fn respond(content_type: HeaderValue, body: impl Into<Body>) -> Response {
 pub fn negotiated<V: Serialize>(format: Format, view: V, text: impl FnOnce(&V) -> String) -> Response {
     match format {
         Format::Json => Json(view).into_response(),
-        Format::Text => respond(TEXT, text(&view)),
+        Format::Text(_) => respond(TEXT, text(&view)),
     }
 }
 
@@ -140,7 +140,7 @@ pub fn entity_tag(record: &Record) -> HeaderValue {
 fn game_reply(changed: &Changed, format: Format, with_id: bool, ids: Option<&ExternalIds>) -> Response {
     let Changed { record, tokens, replayed } = changed;
     let mut response = match format {
-        Format::Text => respond(TEXT, drawing(changed, with_id)),
+        Format::Text(labels) => respond(TEXT, drawing(changed, labels, with_id)),
         Format::Json => Json(GameView::of(record).with_tokens(tokens).with_external_ids(ids)).into_response(),
     };
     if format == Format::Json {

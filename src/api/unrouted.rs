@@ -1,5 +1,6 @@
 //! Answers to a path or a method that no route has. They point to the nearest that would work.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use axum::Router;
@@ -9,16 +10,17 @@ use utoipa::openapi::Paths;
 
 use super::app::App;
 use super::code::BareCode;
-use super::input::LEAST_LIKENESS;
+use super::input::slips;
 use super::problem::{Problem, quote};
 
 /// Words that people try, and the route's word that they mean.
-const SYNONYMS: [(&str, &[&str]); 9] = [
+const SYNONYMS: [(&str, &[&str]); 10] = [
     ("games", &["new", "create", "lobby", "list"]),
     ("players", &["join"]),
     ("moves", &["play", "turn", "mark", "history"]),
     ("events", &["stream", "watch", "sse", "ws", "subscribe"]),
     ("analysis", &["hint", "best"]),
+    ("record.sgf", &["sgf", "export", "download"]),
     ("resign", &["surrender", "forfeit", "quit"]),
     ("rematch", &["restart", "reset"]),
     ("accounts", &["register", "signup", "users"]),
@@ -75,10 +77,10 @@ fn nearest<'a>(routes: &'a [Route], path: &str) -> Option<&'a Route> {
             SYNONYMS.iter().find(|(_, tried)| tried.contains(&word.as_str())).map_or(&**word, |(meant, _)| meant);
         let scored = routes.iter().filter_map(|route| {
             let mut words = route.template.split('/').filter(|word| !word.is_empty() && !word.starts_with('{'));
-            let likeness = strsim::jaro_winkler(meant, words.clone().next_back()?);
+            let likeness = Reverse(slips(meant, words.clone().next_back()?)?);
             let start = strsim::jaro_winkler(&path[0], words.next()?);
             let takes_id_alike = route.template.contains('{') == has_id;
-            (likeness >= LEAST_LIKENESS).then_some(((likeness, takes_id_alike, start), route))
+            Some(((likeness, takes_id_alike, start), route))
         });
         scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, route)| route)
     })

@@ -4,17 +4,18 @@ mod backup;
 mod copy;
 
 use std::error::Error;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::api;
 use crate::game::is_unprintable;
 use crate::server::{self, Database, Endpoint, Settings};
-use crate::{api, terminal};
+use crate::terminal::{piskvork, play, review};
 
 #[derive(Parser)]
 #[command(version, about, args_conflicts_with_subcommands = true)]
@@ -28,7 +29,11 @@ enum Command {
     /// Run the service (the default)
     Serve(Box<Settings>),
     /// Play at this terminal, with no server
-    Play(terminal::Options),
+    Play(play::Options),
+    /// Judge each move of an SGF or PSQ record, with no server
+    Review(review::Options),
+    /// Play five in a row for a manager such as Piskvork or c-gomoku-cli
+    Piskvork,
     /// Ask a running server whether it is ready; exits with 1 if not
     Health(Endpoint),
     /// Print the OpenAPI document
@@ -65,6 +70,10 @@ pub fn run() -> ExitCode {
 }
 
 fn parse(mut arguments: Vec<OsString>) -> Result<Command, clap::Error> {
+    // Piskvork knows a brain by its file's name, and gives it no arguments.
+    if matches!(&arguments[..], [program] if Path::new(program).file_name().is_some_and(is_a_brains_name)) {
+        return Ok(Command::Piskvork);
+    }
     let cli = Cli::command();
     // The server's settings are read only when serving, so that a bad one cannot stop another command.
     let names_a_command = arguments.get(1).is_some_and(|first| cli.find_subcommand(first).is_some());
@@ -84,6 +93,10 @@ fn parse(mut arguments: Vec<OsString>) -> Result<Command, clap::Error> {
     }
 }
 
+fn is_a_brains_name(name: &OsStr) -> bool {
+    name.as_encoded_bytes().to_ascii_lowercase().starts_with(b"pbrain-")
+}
+
 /// Where the command is, if clap's complaint is that it follows its flags.
 fn late_command(error: &clap::Error, arguments: &[OsString]) -> Option<usize> {
     let name = error.get(ContextKind::InvalidSubcommand).filter(|_| error.kind() == ErrorKind::ArgumentConflict)?;
@@ -95,19 +108,23 @@ fn late_command(error: &clap::Error, arguments: &[OsString]) -> Option<usize> {
 fn execute(command: Command) -> Result<(), Box<dyn Error>> {
     match command {
         Command::Serve(settings) => server::run(*settings)?,
-        Command::Play(options) => terminal::play(&options)?,
+        Command::Play(options) => play::run(options)?,
+        Command::Review(options) => unless_unread(review::run(options))?,
+        Command::Piskvork => piskvork::run()?,
         Command::Health(endpoint) => {
             server::probe(&endpoint)?;
             writeln!(io::stdout(), "ready")?;
         }
-        Command::Openapi => match io::stdout().write_all(api::openapi_document().as_bytes()) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
-            written => written?,
-        },
+        Command::Openapi => unless_unread(io::stdout().write_all(api::openapi_document().as_bytes()))?,
         Command::Backup { file, database } => backup::back_up(&database.location()?, &file)?,
         Command::Copy { to, database } => copy::copy(&database.location()?, &to)?,
     }
     Ok(())
+}
+
+/// A reader such as `head` may stop early.
+fn unless_unread(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 /// clap's complaint as one line, without any URL that it quotes: that may hold a password.

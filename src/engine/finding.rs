@@ -8,15 +8,22 @@ use crate::game::{Position, Rules};
 pub(super) enum Goal {
     /// Work may stop once the shortest win is found.
     BestMove,
+    /// The same, but a lone defence is tested too, and with more effort.
+    Outcome,
     EveryMove,
 }
 
 impl Goal {
-    /// Whether only a move is wanted, and there is a win within `moves` or no choice left.
+    /// Whether a win within `moves`, or the lack of any choice, has settled what is wanted.
     pub(super) fn is_met(self, findings: &[Finding], moves: u8) -> bool {
         // An unmeasured loss may still be the longest defence.
         let playable = findings.iter().filter(|finding| finding.verdict != Verdict::Loss || !finding.measured);
-        self == Goal::BestMove && (findings.iter().any(|finding| finding.wins_within(moves)) || playable.count() <= 1)
+        let has_win = || findings.iter().any(|finding| finding.wins_within(moves));
+        match self {
+            Goal::BestMove => has_win() || playable.count() <= 1,
+            Goal::Outcome => has_win(),
+            Goal::EveryMove => false,
+        }
     }
 }
 

@@ -1,18 +1,22 @@
 //! What the benchmark needs to fit the weights and to play repeatable games. It may change in any release.
 
+use std::time::Duration;
+
 use fastrand::Rng;
 
-use super::Limits;
 use super::board::{Board, CELL_SLOTS, Urgency};
 use super::budget::Budget;
+pub use super::chance::Odds;
+use super::finding::Goal;
 pub use super::model::{
     HIDDEN, LINE_FEATURES, LOGIT, Model, NETWORK_WEIGHTS, POLICY_WEIGHTS, SUM_SCALE, TRAITS, WEIGHT_UNIT,
 };
 use super::model::{Situation, line_feature};
 pub use super::openings::opening;
-use super::search::{self, Searcher};
-pub use super::search::{Choice, chance, is_decisive};
-use crate::game::{Cell, Position};
+use super::search::{self, win_by_fours};
+pub use super::search::{Choice, is_decisive};
+use super::{Limits, Verdict, survey};
+use crate::game::{Cell, Position, Strength};
 
 /// The heuristic search alone, for a count of nodes. The game must be in play.
 pub fn search(position: &Position, model: &Model, nodes: u64, rng: &mut Rng) -> (Cell, Choice) {
@@ -24,9 +28,23 @@ pub fn search(position: &Position, model: &Model, nodes: u64, rng: &mut Rng) -> 
     (position.rules().cell_at(choice.cell), choice)
 }
 
-/// Reviews a game, for timing, and counts the moves that are proved.
-pub fn review(game: &Position, limits: Limits) -> usize {
-    super::review(game, limits).iter().filter(|reviewed| reviewed.proved).count()
+/// The computer's move at a strength from 1 to 10.
+pub fn move_at(position: &Position, strength: u8, limits: Limits) -> Option<Cell> {
+    super::move_at(position, Strength::new(strength.into())?, limits)
+}
+
+/// Reviews a game, and gives the index of its turning point and whether time ran out.
+pub fn review(game: &Position, within: Duration) -> (Option<usize>, bool) {
+    let review = super::review(game, 0, within);
+    (review.turning_point, review.is_partial)
+}
+
+/// Of the moves that are proved to lose, but not within the opponent's next three, the one that `medium` likes best.
+pub fn tempting_loss(position: &Position, nodes: u64) -> Option<Cell> {
+    let (findings, board) = survey::survey(position, Goal::Outcome, &Budget::nodes(nodes));
+    let (losses, board) = (findings.iter().filter(|one| one.verdict == Verdict::Loss && one.within > 3), board?);
+    let tempting = losses.max_by_key(|loss| board.appeal(loss.cell, position.to_move()))?;
+    Some(position.rules().cell_at(tempting.cell))
 }
 
 /// A position as the model sees it.
@@ -46,7 +64,7 @@ pub fn features(game: &Position) -> Vec<Option<Features>> {
     let mut before = |index: usize, cell: Cell| {
         let mover = game.mover(index);
         let is_open = matches!(board.urgency(mover), Urgency::Calm | Urgency::Parry)
-            && Searcher::new(&mut board, Model::built_in(rules), Budget::nodes(1000)).win_by_fours(mover) == Ok(None);
+            && win_by_fours(&mut board, mover, &mut Budget::nodes(1000)) == Ok(None);
         let features = is_open.then(|| {
             let feature = |pair| line_feature(pair, mover).unwrap_or(LINE_FEATURES) as u8;
             let cells = board.free().into_iter().map(|cell| board.prospect(cell).pairs().map(feature));

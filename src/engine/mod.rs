@@ -3,9 +3,9 @@
 //! A call blocks its thread, and no call affects the result of another. `docs/engine.md` explains the parts.
 
 mod analysis;
-mod arrangement;
 mod board;
 mod budget;
+mod chance;
 mod exact;
 mod finding;
 #[doc(hidden)]
@@ -23,18 +23,18 @@ mod table;
 mod tests;
 mod threats;
 mod tuning;
+mod vectors;
 
 use std::time::Duration;
 
 use fastrand::Rng;
 
 pub use self::analysis::{Analysis, Assessment, MoveValue, Verdict};
-pub(crate) use self::arrangement::{Unplayable, arrange};
-use self::budget::Budget;
+use self::budget::{Budget, Meter};
 pub(crate) use self::exact::is_small;
-pub(crate) use self::review::{Judgement, ReviewedMove};
-use self::tuning::REVIEW_TIME_PER_MOVE;
-use crate::game::{Cell, Level, Position};
+pub(crate) use self::levels::is_quick;
+pub(crate) use self::review::{Judgement, Review, ReviewedMove};
+use crate::game::{Cell, Level, Position, Strength};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -52,15 +52,15 @@ impl Limits {
 
 /// The computer's move, or `None` if play has ended.
 pub fn choose_move(position: &Position, level: Level, limits: Limits) -> Option<Cell> {
+    move_at(position, level.into(), limits)
+}
+
+/// The same at any strength.
+pub(crate) fn move_at(position: &Position, strength: Strength, limits: Limits) -> Option<Cell> {
     if position.outcome().is_some() {
         return None;
     }
-    let rng = &mut Rng::with_seed(limits.seed);
-    let index = match level {
-        Level::Easy => levels::easy(position, rng),
-        Level::Medium => levels::medium(position, rng),
-        Level::Hard => levels::hard(position, Budget::time(limits.think), rng),
-    };
+    let index = levels::choose(position, strength, limits.think, &mut Rng::with_seed(limits.seed));
     index.map(|index| position.rules().cell_at(index))
 }
 
@@ -75,8 +75,8 @@ pub fn assess(position: &Position, limits: Limits) -> Option<Assessment> {
     in_play.then(|| survey::assess(position, Budget::time(limits.think), &mut Rng::with_seed(limits.seed)))
 }
 
-/// A judgement of each move that led to the position, finished or not. The think time is for all of them together.
-pub(crate) fn review(game: &Position, limits: Limits) -> Vec<ReviewedMove> {
-    let think = limits.think.min(REVIEW_TIME_PER_MOVE * game.moves().len() as u32);
-    review::review(game, Budget::time(think), &mut Rng::with_seed(limits.seed))
+/// A judgement of each move that led to the position, finished or not. The first so many were `placed` by the
+/// server, and are not blamed. It is cut short if it would take longer.
+pub(crate) fn review(game: &Position, placed: usize, within: Duration) -> Review {
+    review::review(game, placed, review::usual_nodes(game), &Meter::new(within))
 }

@@ -5,11 +5,12 @@ use fastrand::Rng;
 use super::analysis::{Analysis, Assessment, Verdict};
 use super::board::Board;
 use super::budget::Budget;
+use super::chance::Odds;
 use super::finding::{Finding, Goal};
 use super::model::Model;
 use super::tuning::{
     ALWAYS_SEEN_MOVES, SOLVER_SHARE_OF_ANALYSIS, SOLVER_SHARE_OF_MOVE, THREATS_SHARE_BEFORE_SOLVER,
-    THREATS_SHARE_OF_ANALYSIS, THREATS_SHARE_OF_MOVE,
+    THREATS_SHARE_OF_ANALYSIS, THREATS_SHARE_OF_MOVE, THREATS_SHARE_OF_REVIEW,
 };
 use super::{exact, potential, search, threats};
 use crate::game::Position;
@@ -49,7 +50,7 @@ pub(super) fn prospect(
     let searched = choice.and_then(|choice| {
         Some(Prospect {
             finding: *open().find(|finding| finding.cell == choice.cell)?,
-            chance: search::chance(choice.score),
+            chance: Odds::FITTED.chance(choice.score, position),
         })
     });
     searched.filter(|searched| best.verdict != Verdict::Draw || searched.chance > proved.chance).unwrap_or(proved)
@@ -67,6 +68,7 @@ pub(super) fn survey(position: &Position, goal: Goal, budget: &Budget) -> (Vec<F
     let solvable = exact::is_worth_trying(position);
     let (threats_share, solver_share) = match goal {
         Goal::BestMove => (THREATS_SHARE_OF_MOVE, SOLVER_SHARE_OF_MOVE),
+        Goal::Outcome => (THREATS_SHARE_OF_REVIEW, SOLVER_SHARE_OF_MOVE),
         Goal::EveryMove => (THREATS_SHARE_OF_ANALYSIS, SOLVER_SHARE_OF_ANALYSIS),
     };
     let threats_share = if solvable { THREATS_SHARE_BEFORE_SOLVER } else { threats_share };

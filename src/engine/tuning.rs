@@ -1,7 +1,6 @@
 //! Every number that trades strength, speed and memory. None of them can make a verdict wrong.
 
 use std::ops::RangeInclusive;
-use std::time::Duration;
 
 // Time and memory.
 
@@ -23,6 +22,7 @@ pub(super) const MEMOISED_WIN_LENGTH: usize = 6;
 // Each stage may take this percentage of the time then left. The search gets what remains.
 
 pub(super) const THREATS_SHARE_OF_MOVE: u32 = 2;
+pub(super) const THREATS_SHARE_OF_REVIEW: u32 = 30;
 pub(super) const THREATS_SHARE_OF_ANALYSIS: u32 = 60;
 pub(super) const THREATS_SHARE_BEFORE_SOLVER: u32 = 4;
 pub(super) const SOLVER_SHARE_OF_MOVE: u32 = 80;
@@ -32,18 +32,63 @@ pub(super) const DRAWN_GAME_SHARE: u32 = 5;
 
 // Levels.
 
-pub(super) const EASY_GLANCES: usize = 2;
+/// How a move is chosen.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Manner {
+    /// As `easy` does, from so many cells.
+    Glance(usize),
+    /// As `medium` does.
+    ByRule,
+    /// As `hard` does, with at most so many nodes.
+    Search(u64),
+}
+
+/// For each strength: how it plays, and how it plays when it lapses. Between them is the range from which its percentage of
+/// lapses is drawn for each game; what lies outside 0 to 100 counts as that.
+pub(super) const STRENGTHS: [(Manner, RangeInclusive<i32>, Manner); 10] = {
+    use Manner::*;
+    [
+        (Glance(2), 0..=0, Glance(2)),
+        (ByRule, -10..=150, Glance(2)),
+        (ByRule, -55..=100, Glance(4)),
+        (ByRule, 0..=0, ByRule),
+        (Search(50), 35..=35, ByRule),
+        (Search(160), 3..=3, ByRule),
+        (Search(800), 0..=0, ByRule),
+        (Search(3_600), 0..=0, ByRule),
+        (Search(22_000), 0..=0, ByRule),
+        (Search(u64::MAX), 0..=0, ByRule),
+    ]
+};
+/// The marks that settle a game's percentage.
+pub(super) const MARKS_THAT_SET_FORM: usize = 8;
+/// A search of more nodes than this takes long enough to wait its turn.
+pub(super) const QUICK_NODES: u64 = 1_000;
 /// `medium` overrates each move at random by up to this much.
 pub(super) const MEDIUM_WHIM_PERCENT: i32 = 25;
 
 // Chances and reviews.
 
-/// The score at which the odds of winning are e to 1, as the benchmark's `chances` finds it in self-play.
-pub(super) const SCORE_PER_LOGIT: f64 = 160.0;
+/// The two parts of `Odds`, as the benchmark's `chances` finds them in the engine's own games.
+pub(super) const SCORE_PER_LOGIT: [f64; 2] = [280.0, 1200.0];
 /// Only a proof gives a higher chance.
 pub(super) const SUREST_GUESS: f64 = 0.99;
+pub(super) const REVIEW_NODES: u64 = 700_000;
 /// A short game's review takes no more than this for each move.
-pub(super) const REVIEW_TIME_PER_MOVE: Duration = Duration::from_millis(250);
+pub(super) const REVIEW_NODES_PER_MOVE: u64 = 30_000;
+/// A node takes about this many times as long with a line that is too long for the memo of shapes.
+pub(super) const UNMEMOISED_NODE_COST: u64 = 8;
+/// The percentage of a review's nodes that all its moves share equally.
+pub(super) const FIRST_LOOK_SHARE: u64 = 10;
+/// Each study of a position has this many times the nodes of the last.
+pub(super) const STUDY_GROWTH: u64 = 3;
+/// What it costs to set one up.
+pub(super) const NODES_FOR_A_STUDY: u64 = 300;
+/// Nodes go to a move in step with the chance that it gives up, plus the first of these, and both at the turning point.
+pub(super) const LEAST_INTEREST: f64 = 0.03;
+pub(super) const TURNING_INTEREST: f64 = 1.0;
+/// A player with this chance stands level.
+pub(super) const LEVEL_CHANCE: f64 = 0.45;
 /// A move that gives up less chance than this is as good as the best.
 pub(super) const BEST_DROP: f64 = 0.02;
 pub(super) const INACCURACY_DROP: f64 = 0.1;
@@ -102,7 +147,7 @@ pub(super) const ROOT_REDUCTION_PERCENT: i32 = 62;
 // Move ordering.
 
 /// Added to the rating of the move that last refuted another at the same ply.
-pub(super) const KILLER_BONUS: i32 = 150;
+pub(super) const KILLER_BONUS: i16 = 150;
 /// What a refutation adds to its cell's rating for each ply of its depth, and the most that they add up to.
 pub(super) const HISTORY_PER_PLY: i32 = 4;
 pub(super) const HISTORY_LIMIT: i32 = 256;

@@ -3,11 +3,15 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::json;
+use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::model::{Event, ExternalId, Time};
+use crate::model::{Event, Time};
+
+/// Where an account's external id belongs. No text can hold it, since there its quotes would be escaped.
+const GAP: &str = r#""external_id":null"#;
 
 /// It holds ids, and never names or secrets.
 #[derive(Serialize, ToSchema)]
@@ -19,7 +23,7 @@ pub struct EventView {
     #[schema(value_type = String, format = DateTime)]
     pub timestamp: Time,
     #[schema(value_type = Object)]
-    pub data: Value,
+    pub data: Box<RawValue>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -94,16 +98,14 @@ impl Who {
 impl EventView {
     /// Spoilt `data` is shown as null, so that it holds up no other event.
     pub fn of(event: &Event) -> EventView {
-        let mut data: Value = serde_json::from_str(&event.data).unwrap_or_default();
-        let holders = match data.get_mut("players") {
-            Some(Value::Array(players)) => &mut players[..],
-            _ => std::slice::from_mut(&mut data),
-        };
-        for (holder, id) in holders.iter_mut().zip(&event.external_ids) {
-            if let Some(field) = holder.get_mut("external_id") {
-                *field = id.as_ref().map(ExternalId::as_str).into();
+        let (mut data, mut ids) = (String::with_capacity(2 * event.data.len()), event.external_ids.iter());
+        for part in event.data.split_inclusive(GAP) {
+            match part.strip_suffix("null").zip(ids.next().and_then(Option::as_ref)) {
+                Some((before, id)) => data.extend([before, &json!(id.as_str()).to_string()]),
+                None => data.push_str(part),
             }
         }
+        let data = RawValue::from_string(data).unwrap_or_default();
         EventView { id: event.id, r#type: event.kind.clone(), timestamp: Time(event.at), data }
     }
 }

@@ -1,26 +1,47 @@
 //! A game as lines of text.
 
+use std::fmt::Write;
 use std::iter::repeat_n;
 
-use super::{EndReason, Game, Offer, OfferKind};
+use super::{EndReason, Game, Offer, OfferKind, Seat, column_label};
+
+/// Whether a board is drawn with the letters and numbers that name its cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Labels {
+    Without,
+    With,
+}
 
 impl Game {
     /// A line per row, with `_` for an empty cell. Columns line up when a symbol is wide.
-    pub fn draw_board(&self) -> String {
-        let cell_width = self.players().map(|(_, player)| player.symbol.width()).max().unwrap_or(1);
-        let mut text = String::new();
-        for row in self.position().rows() {
-            let mut gap = 0;
-            for mark in row {
-                let symbol = mark.map(|seat| &self.seated(seat).symbol);
-                let (drawn, width) = symbol.map_or(("_", 1), |symbol| (symbol.as_str(), symbol.width()));
-                text.extend(repeat_n(' ', gap));
-                text.push_str(drawn);
-                gap = cell_width - width + 1;
+    pub fn draw_board(&self, labels: Labels) -> String {
+        let (rules, mut text) = (self.position().rules(), String::new());
+        let label_width = rules.rows().to_string().len();
+        for (row, marks) in (1..).zip(self.position().rows()) {
+            if labels == Labels::With {
+                _ = write!(text, "{:label_width$} ", rules.row_label(row));
             }
-            text.push('\n');
+            let cells = Vec::from_iter(marks.iter().map(|&mark| self.draw_cell(mark, self.cell_width())));
+            _ = writeln!(text, "{}", cells.join(" ").trim_end_matches(' '));
+        }
+        if labels == Labels::With {
+            let letters =
+                (1..=rules.columns()).map(|column| format!(" {:1$}", column_label(column), self.cell_width()));
+            _ = writeln!(text, "{:label_width$}{}", "", String::from_iter(letters).trim_end());
         }
         text
+    }
+
+    /// The columns that the wider symbol takes at a terminal.
+    pub fn cell_width(&self) -> usize {
+        self.players().map(|(_, player)| player.symbol.width()).max().unwrap_or(1)
+    }
+
+    /// Padded to a width that is at least the cells'.
+    pub fn draw_cell(&self, mark: Option<Seat>, width: usize) -> String {
+        let symbol = mark.map(|seat| &self.seated(seat).symbol);
+        let (drawn, taken) = symbol.map_or(("_", 1), |symbol| (symbol.as_str(), symbol.width()));
+        drawn.chars().chain(repeat_n(' ', width - taken)).collect()
     }
 
     /// One line: whose turn it is or how the game ended, and any offer.

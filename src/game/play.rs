@@ -14,14 +14,19 @@ pub(crate) struct Move {
 pub(crate) enum Target {
     At { row: i64, column: i64 },
     Numbered(i64),
+    Named { column: u8, from_bottom: u16 },
 }
 
 impl Target {
-    fn on(self, rules: Rules) -> Result<Cell, Refusal> {
+    pub fn on(self, rules: Rules) -> Result<Cell, Refusal> {
         match self {
             Target::At { row, .. } if rules.cell(row, 1).is_none() => Err(Refusal::RowOffBoard(rules)),
             Target::At { row, column } => rules.cell(row, column).ok_or(Refusal::ColumnOffBoard(rules)),
             Target::Numbered(number) => rules.numbered_cell(number).ok_or(Refusal::CellOffBoard(rules)),
+            Target::Named { column, from_bottom } => {
+                let row = i64::from(rules.rows()) + 1 - i64::from(from_bottom);
+                rules.cell(row, column.into()).ok_or(Refusal::NameOffBoard(rules))
+            }
         }
     }
 }
@@ -80,6 +85,9 @@ impl Game {
         let rules = self.0.position.rules();
         let (cell, timed) = (target.on(rules)?, self.time_move(arrived));
         self.0.position.play(cell).map_err(|illegal| match illegal {
+            IllegalMove::Occupied(owner) if matches!(target, Target::Named { .. }) => {
+                Refusal::NamedCellOccupied { name: rules.cell_name(cell), by: self.seated(owner).clone() }
+            }
             IllegalMove::Occupied(owner) => Refusal::CellOccupied { cell, by: self.seated(owner).clone() },
             IllegalMove::OffBoard => Refusal::CellOffBoard(rules),
             IllegalMove::Finished => Refusal::Over,

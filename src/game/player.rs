@@ -1,12 +1,12 @@
 use std::fmt;
 
-use super::{Level, Name, Seat, Symbol};
+use super::{Name, Seat, Strength, Symbol};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Player {
     pub name: Name,
     pub symbol: Symbol,
-    pub computer: Option<Level>,
+    pub computer: Option<Strength>,
 }
 
 /// Somebody asking for a seat. What they leave out gets a default.
@@ -14,7 +14,7 @@ pub(crate) struct Player {
 pub(crate) struct Applicant {
     pub name: Option<Name>,
     pub symbol: Option<Symbol>,
-    pub computer: Option<Level>,
+    pub computer: Option<Strength>,
 }
 
 /// How a request says who is acting.

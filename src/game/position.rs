@@ -51,6 +51,18 @@ impl Position {
         Position { rules, first, outcome: None, marks, moves: Vec::new() }
     }
 
+    /// From marks in different cells, which no game need have led to. They stand as its moves, so only
+    /// [`Position::mark`] says whose each is. `None` if play would have ended.
+    pub(crate) fn composed(rules: Rules, marks: &[(Cell, Seat)], to_move: Seat) -> Option<Position> {
+        let mut position = Position::new(rules, if marks.len().is_multiple_of(2) { to_move } else { to_move.other() });
+        for &(cell, seat) in marks {
+            position.marks[rules.index(cell)] = Some(seat);
+            position.moves.push(cell);
+        }
+        let has_line = position.moves.iter().any(|&cell| position.line_through(cell).is_some());
+        (!has_line && position.marks.contains(&None)).then_some(position)
+    }
+
     pub fn rules(&self) -> Rules {
         self.rules
     }

@@ -5,12 +5,16 @@ use super::{Cell, OfferKind, Player, Rules, Word};
 pub(crate) enum Refusal {
     #[error("Row {}, column {} is taken by {by}. Choose another cell.", cell.row(), cell.column())]
     CellOccupied { cell: Cell, by: Player },
+    #[error("The cell {name} is taken by {by}. Choose another cell.")]
+    NamedCellOccupied { name: String, by: Player },
     #[error("Choose a row from 1 to {}: that one is off the board.", .0.rows())]
     RowOffBoard(Rules),
     #[error("Choose a column from 1 to {}: that one is off the board.", .0.columns())]
     ColumnOffBoard(Rules),
     #[error("Choose a cell from 1 to {}: that one is off the board.", .0.cell_count())]
     CellOffBoard(Rules),
+    #[error("Choose a cell from a1 to {}: that one is off the board.", .0.cell_name(.0.cell_at(usize::from(.0.columns()) - 1)))]
+    NameOffBoard(Rules),
     #[error("It is {}'s turn ({}). Wait for their move.", .0.name, .0.symbol)]
     NotYourTurn(Player),
     #[error("The game is over. Ask for a rematch, or start a new game.")]

@@ -27,7 +27,7 @@ pub enum InvalidRules {
 impl Rules {
     /// Of a side, and so of a winning line.
     pub(crate) const SHORTEST: usize = 3;
-    pub(crate) const LONGEST: usize = 19;
+    pub(crate) const LONGEST: usize = 20;
     pub(crate) const SIDES: RangeInclusive<i64> = Self::SHORTEST as i64..=Self::LONGEST as i64;
     pub(crate) const MOST_CELLS: usize = Self::LONGEST * Self::LONGEST;
 

@@ -2,7 +2,7 @@
 
 use super::{
     Access, Applicant, Clock, Game, Metadata, Moment, Move, Offers, Opening, Parts, Player, Position, Refusal, Rules,
-    Seat, Slot, Terms,
+    Seat, Slot, Stoppage, Terms,
 };
 
 #[derive(Clone, Debug)]
@@ -15,6 +15,8 @@ pub(crate) struct Setup {
     pub clock: Clock,
     pub terms: Terms,
     pub moves: Vec<Move>,
+    /// Ends it after those moves, unless they have.
+    pub stoppage: Option<Stoppage>,
     pub metadata: Metadata,
     pub opening: Option<Opening>,
     pub slot: Option<Slot>,
@@ -33,6 +35,7 @@ impl Setup {
             clock: Clock::default(),
             terms: Terms::CASUAL,
             moves: Vec::new(),
+            stoppage: None,
             metadata: Metadata::NONE,
             opening: None,
             slot: None,
@@ -75,7 +78,7 @@ pub(crate) enum InvalidSetup {
 impl Game {
     /// The computer may be left to move.
     pub fn new(setup: Setup, now: Moment) -> Result<Game, InvalidSetup> {
-        let Setup { rules, first, access, host, guest, clock, terms, moves, metadata, opening, slot } = setup;
+        let Setup { rules, first, access, host, guest, clock, terms, moves, stoppage, metadata, opening, slot } = setup;
         match &guest {
             None if host.computer.is_some() => return Err(InvalidSetup::LoneComputer),
             Some(guest) if guest.computer.and(host.computer).is_some() => return Err(InvalidSetup::TwoComputers),
@@ -99,6 +102,9 @@ impl Game {
         }
         for (index, starting) in moves.iter().enumerate() {
             game.play_starting_move(starting, now).map_err(|refusal| InvalidSetup::Move { index, refusal })?;
+        }
+        if let Some(stoppage) = stoppage.filter(|_| !game.is_over()) {
+            game.stop_clock_and_end(stoppage, now);
         }
         Ok(game)
     }

@@ -1,6 +1,6 @@
 //! What a game is, and what can be read from it.
 
-use super::{EndDetail, Extras, Level, Moment, Offers, Outcome, Player, Position, Seat, word_enum};
+use super::{EndDetail, Extras, Moment, Offers, Outcome, Player, Position, Seat, Strength, word_enum};
 
 /// A game that the rules could have reached. `setup`, `play` and `actions` make and change it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -153,7 +153,7 @@ impl Game {
         (self.status() == Status::InProgress).then(|| self.0.position.to_move())
     }
 
-    pub fn computer_to_move(&self) -> Option<Level> {
+    pub fn computer_to_move(&self) -> Option<Strength> {
         self.seated(self.turn()?).computer
     }
 

@@ -40,6 +40,7 @@ pub struct Database {
     /// sqlite://PATH, postgres://USER:PASSWORD@HOST/DATABASE, or memory. It may be in a file, named by
     /// NOUGHTS_DATABASE_URL_FILE [default: sqlite://noughts.db]
     #[arg(long, env = DATABASE_URL, value_name = DATABASE_URL, hide_env_values = true)]
+    #[arg(help_heading = "Storage")]
     database_url: Option<String>,
 }
 
@@ -54,112 +55,116 @@ pub struct Settings {
     /// The most connections that this process holds to PostgreSQL
     #[arg(long, env = "NOUGHTS_DATABASE_CONNECTIONS", value_name = "NOUGHTS_DATABASE_CONNECTIONS")]
     #[arg(default_value_t = 12, value_parser = RangedU64ValueParser::<usize>::new().range(1..=1000))]
+    #[arg(help_heading = "Storage")]
     pub database_connections: usize,
 
     /// Games held in memory. With a database the rest load on demand; without one, no more are created
     #[arg(long, env = "NOUGHTS_MEMORY_GAMES", value_name = "NOUGHTS_MEMORY_GAMES", default_value_t = 1_000_000)]
-    #[arg(value_parser = at_least_one::<usize>())]
+    #[arg(value_parser = at_least_one::<usize>(), help_heading = "Storage")]
     pub memory_games: usize,
 
     /// The most memory for the games held in front of a database, in MiB
     #[arg(long, env = "NOUGHTS_CACHE_MIB", value_name = "NOUGHTS_CACHE_MIB", default_value_t = 96)]
-    #[arg(value_parser = at_least_one::<usize>())]
+    #[arg(value_parser = at_least_one::<usize>(), help_heading = "Storage")]
     pub cache_mib: usize,
 
     /// Remove games unchanged for this long (30d, 12h, 5m, 2s), or never
     #[arg(long, env = "NOUGHTS_RETENTION", value_name = "NOUGHTS_RETENTION", default_value = "never")]
-    #[arg(value_parser = retention)]
+    #[arg(value_parser = retention, help_heading = "Storage")]
     pub retention: Retention,
 
     /// Origins whose pages may call the API: * or a comma-separated list
     #[arg(long, env = "NOUGHTS_CORS_ORIGINS", value_name = "NOUGHTS_CORS_ORIGINS", default_value = "*")]
-    #[arg(value_parser = origins)]
+    #[arg(value_parser = origins, help_heading = "Access")]
     pub cors_origins: Origins,
 
     /// The operator's bearer token, to list and delete any game. When set, /metrics needs it. It may be in a file,
     /// named by NOUGHTS_ADMIN_KEY_FILE
     #[arg(long, env = ADMIN_KEY, value_name = ADMIN_KEY, hide_env_values = true)]
+    #[arg(help_heading = "Access")]
     pub admin_key: Option<String>,
 
     /// A bearer token that reads all that the admin key does, and changes nothing. It may be in a file, named by
     /// NOUGHTS_READ_KEY_FILE
     #[arg(long, env = READ_KEY, value_name = READ_KEY, hide_env_values = true)]
+    #[arg(help_heading = "Access")]
     pub read_key: Option<String>,
 
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "Sign-in by JWT")]
     pub sign_in: SignInSettings,
 
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "Feed and webhook")]
     pub feed: FeedSettings,
 
     /// Whether anybody but the admin may make an account
     #[arg(long, env = "NOUGHTS_SIGN_UP", value_name = "NOUGHTS_SIGN_UP", default_value = "true")]
-    #[arg(action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    #[arg(action = ArgAction::Set, value_parser = BoolishValueParser::new(), help_heading = "Access")]
     pub sign_up: bool,
 
     /// Whether creating, joining, seeking, lists and analysis work without an account
     #[arg(long, env = "NOUGHTS_GUESTS", value_name = "NOUGHTS_GUESTS", default_value = "true")]
-    #[arg(action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    #[arg(action = ArgAction::Set, value_parser = BoolishValueParser::new(), help_heading = "Access")]
     pub guests: bool,
 
     /// Whether players may use analysis and review
     #[arg(long, env = "NOUGHTS_ANALYSIS", value_name = "NOUGHTS_ANALYSIS", default_value = "true")]
-    #[arg(action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    #[arg(action = ArgAction::Set, value_parser = BoolishValueParser::new(), help_heading = "Access")]
     pub analysis: bool,
 
     /// Requests a second per client address, with a burst of ten seconds' worth; 0 is off
     #[arg(long, env = "NOUGHTS_RATE_LIMIT", value_name = "NOUGHTS_RATE_LIMIT", default_value_t = 1000)]
-    #[arg(value_parser = clap::value_parser!(u32).range(..=100_000_000))]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=100_000_000), help_heading = "Limits")]
     pub rate_limit: u32,
 
     /// Open streams and long polls per client address; off with the rate limit
     #[arg(long, env = "NOUGHTS_CLIENT_STREAMS", value_name = "NOUGHTS_CLIENT_STREAMS", default_value_t = 1000)]
-    #[arg(value_parser = at_least_one::<usize>())]
+    #[arg(value_parser = at_least_one::<usize>(), help_heading = "Limits")]
     pub client_streams: usize,
 
     /// New games an hour per client address, all of which may be made at once; off with the rate limit
     #[arg(long, env = "NOUGHTS_CLIENT_GAMES", value_name = "NOUGHTS_CLIENT_GAMES", default_value = "36000")]
-    #[arg(value_parser = at_least_one::<u32>())]
+    #[arg(value_parser = at_least_one::<u32>(), help_heading = "Limits")]
     pub client_games: u32,
 
     /// New accounts an hour per client address, all of which may be made at once; off with the rate limit
     #[arg(long, env = "NOUGHTS_CLIENT_ACCOUNTS", value_name = "NOUGHTS_CLIENT_ACCOUNTS", default_value = "3000")]
-    #[arg(value_parser = at_least_one::<u32>())]
+    #[arg(value_parser = at_least_one::<u32>(), help_heading = "Limits")]
     pub client_accounts: u32,
 
     /// Open connections
     #[arg(long, env = "NOUGHTS_MAX_CONNECTIONS", value_name = "NOUGHTS_MAX_CONNECTIONS", default_value_t = CONNECTIONS)]
-    #[arg(value_parser = at_least_one::<usize>())]
+    #[arg(value_parser = at_least_one::<usize>(), help_heading = "Limits")]
     pub max_connections: usize,
 
     /// Memory for all connections together, in MiB [default: 256, and more in step with over 20,000 connections]
     #[arg(long, env = "NOUGHTS_CONNECTION_MIB", value_name = "NOUGHTS_CONNECTION_MIB")]
-    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(16..=1_000_000))]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(16..=1_000_000), help_heading = "Limits")]
     pub connection_mib: Option<usize>,
 
     /// Networks whose X-Forwarded-For and X-Forwarded-Prefix are believed, separated by commas
     #[arg(long, env = "NOUGHTS_TRUSTED_PROXIES", value_name = "NOUGHTS_TRUSTED_PROXIES", default_value = "none")]
-    #[arg(value_parser = networks)]
+    #[arg(value_parser = networks, help_heading = "Limits")]
     pub trusted_proxies: Networks,
 
     /// The computer's time for a move or an analysis, 10 to 5000 ms
     #[arg(long, env = "NOUGHTS_THINK_MS", value_name = "NOUGHTS_THINK_MS", default_value_t = Limits::USUAL_MS)]
-    #[arg(value_parser = clap::value_parser!(u64).range(Limits::THINK_MS))]
+    #[arg(value_parser = clap::value_parser!(u64).range(Limits::THINK_MS), help_heading = "Limits")]
     pub think_ms: u64,
 
     /// What to log: a level, or a filter such as warn,noughts=debug
     #[arg(long, env = "NOUGHTS_LOG", value_name = "NOUGHTS_LOG", default_value = "info", value_parser = log_filter)]
+    #[arg(help_heading = "Logging")]
     pub log: Targets,
 
     /// How to write the log
     #[arg(long, env = "NOUGHTS_LOG_FORMAT", value_name = "NOUGHTS_LOG_FORMAT", default_value = "text")]
-    #[arg(ignore_case = true)]
+    #[arg(ignore_case = true, help_heading = "Logging")]
     pub log_format: LogFormat,
 
     /// Log a line per request
     #[arg(long, env = "NOUGHTS_ACCESS_LOG", value_name = "NOUGHTS_ACCESS_LOG", default_value = "false")]
     #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
-    #[arg(value_parser = BoolishValueParser::new())]
+    #[arg(value_parser = BoolishValueParser::new(), help_heading = "Logging")]
     pub access_log: bool,
 }
 

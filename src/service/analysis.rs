@@ -1,8 +1,12 @@
 //! Analysing a position, and reviewing a game.
 
+use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
 
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, Shared, WeakShared};
+use parking_lot::Mutex;
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 use uuid::Uuid;
@@ -10,32 +14,36 @@ use uuid::Uuid;
 use super::games::Games;
 use super::thinker::Thinker;
 use super::{Error, Identity};
-use crate::engine::{Assessment, ReviewedMove};
-use crate::game::Position;
+use crate::engine::{Assessment, Review};
+use crate::game::{Game, Position};
 use crate::model::{Digest, Record};
 
 const REVIEWS_KEPT_IN_BYTES: u64 = 8 << 20;
 
-pub type Review = Arc<[ReviewedMove]>;
+type Fingerprint = [u8; 16];
+type Reviewing = BoxFuture<'static, Result<Arc<Review>, Error>>;
 
 pub struct Analysis {
     games: Arc<Games>,
     thinker: Arc<Thinker>,
-    reviews: Cache<[u8; 16], Review, ReviewBytes>,
+    reviews: Arc<Cache<Fingerprint, Arc<Review>, ReviewBytes>>,
+    /// Each lasts while anybody waits for it.
+    under_way: Mutex<HashMap<Fingerprint, WeakShared<Reviewing>>>,
 }
 
 #[derive(Clone)]
 struct ReviewBytes;
 
-impl Weighter<[u8; 16], Review> for ReviewBytes {
-    fn weight(&self, _: &[u8; 16], review: &Review) -> u64 {
-        (128 + size_of_val(&**review)) as u64
+impl Weighter<Fingerprint, Arc<Review>> for ReviewBytes {
+    fn weight(&self, _: &Fingerprint, review: &Arc<Review>) -> u64 {
+        (160 + size_of_val(&*review.moves)) as u64
     }
 }
 
 impl Analysis {
     pub(super) fn new(games: Arc<Games>, thinker: Arc<Thinker>) -> Analysis {
-        Analysis { games, thinker, reviews: Cache::with_weighter(4096, REVIEWS_KEPT_IN_BYTES, ReviewBytes) }
+        let reviews = Arc::new(Cache::with_weighter(4096, REVIEWS_KEPT_IN_BYTES, ReviewBytes));
+        Analysis { games, thinker, reviews, under_way: Mutex::default() }
     }
 
     /// The game, if it may be analysed now.
@@ -51,24 +59,40 @@ impl Analysis {
         self.thinker.assess(client, position.clone()).await
     }
 
-    /// Those who ask for one review at once share its search.
-    pub async fn review(&self, game: &Position, client: IpAddr) -> Result<Review, Error> {
-        let place = match self.reviews.get_value_or_guard_async(&fingerprint(game)).await {
-            Ok(kept) => return Ok(kept),
-            Err(place) => place,
-        };
-        let (moves, is_worth_keeping) = self.thinker.review(client, game.clone()).await?;
-        let review = Review::from(moves);
-        if is_worth_keeping {
-            _ = place.insert(review.clone());
+    pub async fn review(&self, game: &Game, client: IpAddr) -> Result<Arc<Review>, Error> {
+        let key = fingerprint(game);
+        match self.reviews.get(&key) {
+            Some(kept) => Ok(kept),
+            None => self.join_review(key, game, client).await,
         }
-        Ok(review)
+    }
+
+    /// Those who ask for one review at once share its search, and its place in the queue.
+    fn join_review(&self, key: Fingerprint, game: &Game, client: IpAddr) -> Shared<Reviewing> {
+        let mut under_way = self.under_way.lock();
+        if let Some(joined) = under_way.get(&key).and_then(WeakShared::upgrade).filter(|work| work.peek().is_none()) {
+            return joined;
+        }
+        let (thinker, reviews) = (self.thinker.clone(), self.reviews.clone());
+        let (position, placed) = (game.position().clone(), game.opening_plies());
+        let work = async move {
+            let review = Arc::new(thinker.review(client, position, placed).await?);
+            if !review.is_partial {
+                reviews.insert(key, review.clone());
+            }
+            Ok(review)
+        };
+        let work = work.boxed().shared();
+        under_way.retain(|_, other| other.upgrade().is_some());
+        under_way.extend(work.downgrade().map(|weak| (key, weak)));
+        work
     }
 }
 
-/// The same for games with the same board and moves, and so with the same review.
-pub fn fingerprint(game: &Position) -> [u8; 16] {
-    let start = [&game.rules().identity()[..], &[game.first().number()]].concat();
-    let moves = Vec::from_iter(game.moves().iter().flat_map(|cell| [cell.row(), cell.column()]));
+/// The same for games with the same board, opening and moves, and so with the same review.
+pub fn fingerprint(game: &Game) -> Fingerprint {
+    let position = game.position();
+    let start = [&position.rules().identity()[..], &[position.first().number(), game.opening_plies() as u8]].concat();
+    let moves = Vec::from_iter(position.moves().iter().flat_map(|cell| [cell.row(), cell.column()]));
     Digest::of(&[&start, &moves]).0
 }

@@ -175,7 +175,10 @@ impl Identity {
         match self {
             Identity::Account(account) => Ok(account),
             Identity::Nobody => Err(Error::KeyRequired),
-            Identity::Token(_) | Identity::Reader | Identity::Admin => Err(Error::InvalidKey),
+            Identity::Token(_) => {
+                Err(Error::NoAccountsKey("A seat's token is none, and a JWT needs sign-in to be set up."))
+            }
+            Identity::Reader | Identity::Admin => Err(Error::NoAccountsKey("An operator's key belongs to no account.")),
         }
     }
 

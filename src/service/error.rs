@@ -22,7 +22,7 @@ pub enum Error {
     Jwt(#[from] Rejection),
     #[error("There is no game with this id. Check the id, or create a game with POST /games.")]
     NotFound,
-    #[error("There is no account with this id. It may have been removed.")]
+    #[error("There is no account with this id. It may have been removed. GET /accounts?name= finds an id by its name.")]
     AccountNotFound,
     #[error("There is no tournament with this id. Check the id, or create one with POST /tournaments.")]
     TournamentNotFound,
@@ -34,10 +34,10 @@ pub enum Error {
         "This needs an account's key, sent as Authorization: Bearer <key>. If you have none, POST /accounts makes one where sign-up is open."
     )]
     KeyRequired,
-    #[error(
-        "That is no account's key. It may have been replaced, or its account removed. An operator's key is no account, and a JWT needs sign-in to be set up."
-    )]
+    #[error("That is no account's key. It may have been replaced, or its account removed.")]
     InvalidKey,
+    #[error("This needs an account's key, which begins with nk_. {0}")]
+    NoAccountsKey(&'static str),
     #[error("This account is suspended. It can read, and resign its games.")]
     Suspended,
     #[error("This needs the admin key. Send it as Authorization: Bearer <key>.")]

@@ -10,15 +10,16 @@ use tokio_util::sync::CancellationToken;
 
 use super::Error;
 use super::fair::FairQueue;
-use crate::engine::{self, Assessment, Limits, ReviewedMove};
-use crate::game::{Cell, Level, Position};
+use crate::engine::{self, Assessment, Limits, Review};
+use crate::game::{Cell, Position, Strength};
 use crate::metrics::{Counted, Metrics};
 
 /// A search aims to be answered within its think time and this.
 const SLACK: Duration = Duration::from_millis(700);
 const LONGEST_WAIT: Duration = Duration::from_millis(4500);
 const SHORTEST_THINK: Duration = Duration::from_millis(2);
-const REVIEW_THINK: Duration = Duration::from_secs(3);
+/// A review is counted in nodes, and seldom needs half of this.
+const REVIEW_THINK: Duration = Duration::from_millis(3500);
 
 pub struct Thinker {
     think: Duration,
@@ -78,16 +79,15 @@ impl Thinker {
         &self,
         client: IpAddr,
         position: &Position,
-        level: Level,
+        strength: Strength,
         time_left: Option<Duration>,
     ) -> Result<Cell, Error> {
         let search = || {
             let position = position.clone();
-            move |limits| engine::choose_move(&position, level, limits)
+            move |limits| engine::move_at(&position, strength, limits)
         };
         let usual = Timing::usual(self.think);
-        // Only `hard` uses the think time.
-        if level != Level::Hard || engine::is_small(position.rules()) {
+        if engine::is_quick(strength) || engine::is_small(position.rules()) {
             return self.run(&self.quick_moves, client, usual, search()).await;
         }
         let Some(left) = time_left.filter(|&left| left < usual.within.max(LONGEST_WAIT)) else {
@@ -107,17 +107,11 @@ impl Thinker {
         self.run(lane, client, Timing::usual(self.think), move |limits| engine::assess(&position, limits)).await
     }
 
-    /// With whether it had enough time to be worth keeping.
-    pub async fn review(&self, client: IpAddr, game: Position) -> Result<(Vec<ReviewedMove>, bool), Error> {
-        let is_small = engine::is_small(game.rules());
-        let search =
-            move |limits: Limits| Some((engine::review(&game, limits), is_small || limits.think >= REVIEW_THINK / 4));
-        self.run(
-            if is_small { &self.quick_analysis } else { &self.reviews },
-            client,
-            Timing::usual(REVIEW_THINK),
-            search,
-        )
+    pub async fn review(&self, client: IpAddr, game: Position, placed: usize) -> Result<Review, Error> {
+        let lane = if engine::is_small(game.rules()) { &self.quick_analysis } else { &self.reviews };
+        self.run(lane, client, Timing::usual(REVIEW_THINK), move |limits| {
+            Some(engine::review(&game, placed, limits.think))
+        })
         .await
     }
 

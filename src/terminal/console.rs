@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, BufRead, ErrorKind, Read, Write};
-use std::num::IntErrorKind;
 
 /// The rest of a longer line is skipped, so that endless input takes no memory.
 const LINE_BYTES: u64 = 4096;
@@ -22,7 +21,10 @@ impl Console<'_> {
         loop {
             write!(self.output, "{question}: ")?;
             self.output.flush()?;
-            let line = self.read_line()?;
+            let Some(line) = self.read_line()? else {
+                self.say("")?;
+                return Err(io::Error::new(ErrorKind::UnexpectedEof, "the input ended before the game did"));
+            };
             let text = str::from_utf8(&line).map_err(|_| "That is not UTF-8 text.".into());
             match text.and_then(|text| read(text.trim_start_matches('\u{FEFF}').trim())) {
                 Ok(answer) => return Ok(answer),
@@ -31,26 +33,14 @@ impl Console<'_> {
         }
     }
 
-    pub fn ask_number(&mut self, what: &str, highest: u8) -> io::Result<i64> {
-        self.ask(&format!("{what} (1-{highest})"), |text| match text.parse::<i64>().map_err(|error| *error.kind()) {
-            Ok(number) if (1..=highest.into()).contains(&number) => Ok(number),
-            Ok(_) | Err(IntErrorKind::PosOverflow | IntErrorKind::NegOverflow) => {
-                Err(format!("That is out of range. Type a number from 1 to {highest}."))
-            }
-            Err(_) => Err(format!("That is not a number. Type one number, from 1 to {highest}.")),
-        })
-    }
-
-    fn read_line(&mut self) -> io::Result<Vec<u8>> {
+    /// `None` at the end of the input.
+    pub fn read_line(&mut self) -> io::Result<Option<Vec<u8>>> {
         let mut line = Vec::new();
         match (&mut self.input).take(LINE_BYTES).read_until(b'\n', &mut line)? as u64 {
-            0 => {
-                self.say("")?;
-                return Err(io::Error::new(ErrorKind::UnexpectedEof, "the input ended before the game did"));
-            }
+            0 => return Ok(None),
             LINE_BYTES if !line.ends_with(b"\n") => _ = self.input.skip_until(b'\n')?,
             _ => {}
         }
-        Ok(line)
+        Ok(Some(line))
     }
 }

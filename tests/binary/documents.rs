@@ -9,7 +9,8 @@ use crate::support::*;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-const API_PAGES: [&str; 7] = ["api", "clocks", "accounts", "competition", "tournaments", "analysis", "embedding"];
+const API_PAGES: [&str; 8] =
+    ["api", "clocks", "accounts", "competition", "tournaments", "analysis", "records", "embedding"];
 
 fn document(path: &str) -> String {
     read_to_string(Path::new(ROOT).join(path)).unwrap()

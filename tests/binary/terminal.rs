@@ -1,8 +1,8 @@
 use crate::support::*;
 
-/// Pipes in a line for each word, and returns what a game that ended properly printed.
+/// Pipes in a line for each word, in which `+` is a space, and returns what a game that ended properly printed.
 async fn play(flags: &[&str], words: &str) -> String {
-    let played = finish(noughts(&["play"]).args(flags), words.replace(' ', "\n")).await;
+    let played = finish(noughts(&["play"]).args(flags), words.replace(' ', "\n").replace('+', " ")).await;
     assert_eq!((played.status, played.stderr.as_str()), (Some(0), ""), "{}", played.stdout);
     played.stdout
 }
@@ -67,6 +67,86 @@ async fn the_computer_plays_the_second_seat() {
 async fn the_review_names_the_move_that_lost() {
     let output = play(&["--review"], "5 2 1 9 7 3 4").await;
     let blunder = "2. Player 2 (O), row 1, column 2: blunder, lost. Best was row 1, column 1.\n";
-    assert_in_order(&output, &["Player 1 wins (X)", "1. Player 1 (X), row 2, column 2: best, drawn.\n", blunder]);
+    assert_in_order(
+        &output,
+        &["Player 1 wins (X)", "turned at move 2.", "1. Player 1 (X), row 2, column 2: best, drawn.\n", blunder],
+    );
     assert!(output.ends_with("7. Player 1 (X), row 2, column 1: best, won.\n"), "{output}");
+}
+
+#[tokio::test]
+async fn a_large_board_shows_its_coordinates_and_takes_a_move_in_any_form() {
+    let output = play(&["--size=15"], "Ann Bo x o 8+8 1,2 A1 3 4 p1 16+1 undo 15+,+15 quit").await;
+    let blank = |cells: usize| " _ ".repeat(cells);
+    let parts = [
+        "\n    1  2  3  4  5  6  7  8  9 10 11 12 13 14 15\n",
+        "\n    a  b  c  d  e  f  g  h  i  j  k  l  m  n  o\n",
+        &format!("\n 8 {0}[x]{0}  8\n", blank(7)),
+        &format!("\n 1  _ [o]{} 15\n", blank(13)),
+        &format!("\n15 [x]{}  1\n", blank(14)),
+        &format!("\n 3 {}[o]", blank(3)),
+        "from a1 to o15",
+        "a row from 1 to 15",
+        &format!("\n 3 {} 13\n", blank(15)),
+        &format!("\n15  x {}[o]  1\n", blank(13)),
+    ];
+    assert_in_order(&output, &parts);
+}
+
+#[tokio::test]
+async fn undo_takes_back_the_computers_reply_too_and_a_hint_changes_nothing() {
+    let output = play(&["--strength=9"], "undo 1 undo b2 hint quit").await;
+    assert_in_order(
+        &output,
+        &["no move by Player 1", " X | 2 | 3", " 1 | 2 | 3\n---+---+---\n 4 | 5 | 6", "| X |", "Try row"],
+    );
+    assert!(play(&[], "1 4 2 5 hint 3").await.contains("Try row 1, column 3.\nCell (1-9)"));
+}
+
+#[tokio::test]
+async fn a_saved_game_is_reviewed_from_its_file_and_no_file_is_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let [sgf, psq] = ["a.sgf", "b.PSQ"].map(|name| folder.path().join(name).display().to_string());
+    let output = play(&["--save", &sgf], &format!("5 2 save+x.txt save+{psq} save+{sgf} 1 9 7 3 4")).await;
+    assert_in_order(&output, &["must end in .sgf or .psq", "Saved to", "it exists"]);
+    assert!(finish(&mut noughts(&["play", "--save", &psq]), "").await.complaint().contains("it exists"));
+
+    let whole = finish(&mut noughts(&["review", &psq]), "").await.stdout;
+    assert_in_order(&whole, &["Player 1 wins (X)", "turned at move 2.", "2. Player 2 (O), row 1, column 2: blunder"]);
+    let begun = finish(&mut noughts(&["review", "-"]), std::fs::read(sgf).unwrap()).await.stdout;
+    assert!(begun.contains("Player 1's turn") && begun.ends_with("Best was row 1, column 1.\n"), "{begun}");
+    assert!(finish(&mut noughts(&["review", "-"]), "(;)(;)").await.complaint().ends_with("1 to 2. (--game)\n"));
+}
+
+#[tokio::test]
+async fn the_brain_speaks_piskvork_and_says_what_it_cannot_play() {
+    let dialogue = [
+        ("BEGIN", "ERROR START must"),
+        ("START 21", "ERROR the size"),
+        ("INFO timeout_turn 0\nINFO folder x\nRECTSTART 20,10", "OK"),
+        ("BOARD\n19,0,1\n19,1,1\n19,2,1\n\n0,0,2\nDONE", ","),
+        ("RESTART", "OK"),
+        ("board\n16,9,2\n17,9,2\n18,9,2\n19,9,2\ndone", "15,9"),
+        ("TURN 15,9", "ERROR 15,9 is taken"),
+        ("TAKEBACK 15,9", "OK"),
+        ("TURN 15,9", "ERROR the game is over"),
+        ("BOARD\n1,1,3\n2,2,1\nDONE", "ERROR a continuous game"),
+        ("SWAP2BOARD\n7,7\nDONE", "ERROR the swap2"),
+        ("START 15", "OK"),
+        ("INFO rule 4\nBEGIN", "ERROR renju is not played"),
+        ("INFO rule 0\nINFO max_memory 1000000\nBEGIN", "ERROR max_memory"),
+        ("INFO max_memory 0\nRECTSTART 5,3", "OK"),
+        ("BOARD\n0,2,1\n1,2,1\n2,2,1\n3,2,1\nDONE", "4,2"),
+        ("RESTART", "OK"),
+        ("BEGIN", ","),
+        ("YXBOARD", "UNKNOWN"),
+        ("ABOUT\nEND\nABOUT", "name=\"noughts\""),
+    ];
+    let input = dialogue.map(|(said, _)| format!("{said}\n")).concat().replace('\n', "\r\n");
+    let answered = finish(&mut noughts(&["piskvork"]), input).await;
+    assert_eq!((answered.status, answered.stdout.lines().count()), (Some(0), dialogue.len()), "{}", answered.stdout);
+    for ((said, expected), answer) in dialogue.into_iter().zip(answered.stdout.lines()) {
+        assert!(answer.contains(expected), "{said}: {answer}");
+    }
+    assert!(finish(noughts(&[]).arg0("/x/pbrain-noughts"), "ABOUT\n").await.stdout.starts_with("name="));
 }

@@ -3,6 +3,7 @@
 use std::array;
 
 use fastrand::Rng;
+use multiversion::multiversion;
 use noughts::engine::lab::{HIDDEN, LINE_FEATURES, NETWORK_WEIGHTS, SUM_SCALE, TRAITS};
 
 use super::descent::Learner;
@@ -23,7 +24,7 @@ pub struct Network;
 
 impl Network {
     pub fn random(rng: &mut Rng) -> Vec<f32> {
-        let mut weights: Vec<f32> = (0..NETWORK_WEIGHTS).map(|_| 0.3 * (rng.f32() - 0.5)).collect();
+        let mut weights: Vec<f32> = (0..NETWORK_WEIGHTS).map(|_| 0.25 * (rng.f32() - 0.5)).collect();
         Network::constrain(&mut weights);
         weights
     }
@@ -33,32 +34,37 @@ impl Learner for Network {
     const RATE: f32 = 0.004;
 
     fn learn<'a>(weights: &[f32], lessons: impl Iterator<Item = &'a Lesson>, gradient: &mut [f32]) -> f32 {
-        let (mut first, mut slopes) = (Box::new(FirstLayer::ZERO), Box::new(FirstLayer::ZERO));
-        first.visit(|value, index| *value = weights[index]);
-        let (upper, upper_slopes) = (weights[FIRST_LAYER..].as_chunks().0, gradient[FIRST_LAYER..].as_chunks_mut().0);
-        let mut cells = Vec::new();
-        let learn_one = |lesson: &Lesson| {
-            cells.clear();
-            cells.extend(lesson.cells.iter().map(|&(lines, _)| first.traits(lines)));
-            let mut sums = [0.0; 2 * TRAITS];
-            for (traits, &(_, count)) in cells.iter().zip(&lesson.cells) {
-                add(&mut sums, traits, SUM_SCALE * f32::from(count));
-            }
-            let (loss, sum_errors) = learn_upper(upper, &sums, lesson.value, upper_slopes);
-            for (traits, &(lines, count)) in cells.iter().zip(&lesson.cells) {
-                slopes.blame(lines, traits, &sum_errors, SUM_SCALE * f32::from(count));
-            }
-            loss
-        };
-        let loss = lessons.map(learn_one).sum();
-        slopes.visit(|slope, index| gradient[index] += *slope);
-        loss
+        learn(weights, &Vec::from_iter(lessons), gradient)
     }
 
     /// A cell with no features must have no traits.
     fn constrain(weights: &mut [f32]) {
         weights[THRESHOLDS * TRAITS..FIRST_LAYER].iter_mut().for_each(|threshold| *threshold = threshold.max(0.0));
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn learn(weights: &[f32], lessons: &[&Lesson], gradient: &mut [f32]) -> f32 {
+    let (mut first, mut slopes) = (Box::new(FirstLayer::ZERO), Box::new(FirstLayer::ZERO));
+    first.visit(|value, index| *value = weights[index]);
+    let (upper, upper_slopes) = (weights[FIRST_LAYER..].as_chunks().0, gradient[FIRST_LAYER..].as_chunks_mut().0);
+    let (mut cells, mut total_loss) = (Vec::new(), 0.0);
+    for lesson in lessons {
+        let mut sums = [0.0; 2 * TRAITS];
+        cells.clear();
+        for &(lines, count) in &lesson.cells {
+            let traits = first.traits(lines);
+            add(&mut sums, &traits, SUM_SCALE * f32::from(count));
+            cells.push(traits);
+        }
+        let (loss, sum_errors) = learn_upper(upper, &sums, lesson.value, upper_slopes);
+        for (traits, &(lines, count)) in cells.iter().zip(&lesson.cells) {
+            slopes.blame(lines, traits, &sum_errors, SUM_SCALE * f32::from(count));
+        }
+        total_loss += loss;
+    }
+    slopes.visit(|slope, index| gradient[index] += *slope);
+    total_loss
 }
 
 /// The first layer's weights or their slopes, for both players at once.
@@ -96,7 +102,7 @@ impl FirstLayer {
     }
 
     /// Passes the errors of the sums on to the weights of a cell's active traits.
-    #[inline(never)]
+    #[inline(always)]
     fn blame(&mut self, lines: [u8; 4], traits: &Traits, sum_errors: &Traits, share: f32) {
         let mut errors = [0.0; 2 * TRAITS];
         for slot in 0..2 * TRAITS {
@@ -111,19 +117,25 @@ impl FirstLayer {
 }
 
 /// Adds the slopes of the layers above the sums. Gives the loss, and the slope of each sum.
-#[inline(never)]
+#[inline(always)]
 fn learn_upper(upper: &[Row], sums: &Traits, value: f32, slopes: &mut [Row]) -> (f32, Traits) {
     let mut units = upper[BIASES];
-    sums.iter().zip(upper).for_each(|(&sum, row)| add(&mut units, row, sum));
+    for (&sum, row) in sums.iter().zip(upper) {
+        add(&mut units, row, sum);
+    }
     let units = units.map(|unit| unit.max(0.0));
     let chance = 1.0 / (1.0 + (-dot(&units, &upper[OUTPUT])).exp());
     let error = chance - value;
     let unit_errors: Row = array::from_fn(|unit| if units[unit] > 0.0 { error * upper[OUTPUT][unit] } else { 0.0 });
     add(&mut slopes[OUTPUT], &units, error);
     add(&mut slopes[BIASES], &unit_errors, 1.0);
-    sums.iter().zip(slopes).for_each(|(&sum, row)| add(row, &unit_errors, sum));
+    let mut sum_errors = [0.0; 2 * TRAITS];
+    for slot in 0..2 * TRAITS {
+        add(&mut slopes[slot], &unit_errors, sums[slot]);
+        sum_errors[slot] = dot(&unit_errors, &upper[slot]);
+    }
     let loss = -(value * chance.max(1e-6).ln() + (1.0 - value) * (1.0 - chance).max(1e-6).ln());
-    (loss, array::from_fn(|slot| dot(&unit_errors, &upper[slot])))
+    (loss, sum_errors)
 }
 
 #[inline(always)]
@@ -135,6 +147,7 @@ fn add<const N: usize>(total: &mut [f32; N], values: &[f32; N], times: f32) {
     }
 }
 
+#[inline(always)]
 fn dot(left: &Row, right: &Row) -> f32 {
     let mut totals = [0.0; 8];
     for (left, right) in left.as_chunks::<8>().0.iter().zip(right.as_chunks::<8>().0) {

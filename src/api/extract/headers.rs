@@ -51,8 +51,6 @@ extractor!(
     }
 );
 
-extractor!(Format, |parts, _| Ok(Format::wanted(&parts.headers)), |operation| operation.has_text_form = true);
-
 /// The header's draft standard puts the key in double quotes, and most clients do not.
 pub(super) fn idempotency_key(headers: &HeaderMap) -> Result<Option<&str>, Problem> {
     let invalid = |fault, detail| Problem::invalid("Idempotency-Key", fault, detail);

@@ -3,6 +3,7 @@
 mod arrival;
 mod caller;
 mod doors;
+mod format;
 mod headers;
 mod path;
 mod query;
@@ -12,10 +13,11 @@ pub use super::limits::Client;
 pub use arrival::{Arrival, receive_body};
 pub use caller::{Bearer, TOKEN};
 pub use doors::{MayAnalyse, MayEnter, MaySignUp};
+pub(crate) use format::Labelling;
 pub use headers::{IDEMPOTENCY_KEY, IfNoneMatch, KEY_LENGTHS, LAST_EVENT_ID, LastEventId};
 pub use path::{AccountId, GameId, NamedAccount, NamedGame, OtherAccountId, SeatNumber, TournamentId};
 pub use query::{Query, StrictQuery, Undocumented};
-pub use submission::{Submission, Unidentified};
+pub use submission::{Submission, Unidentified, Upload};
 
 /// Lets a handler take a type. The first closure makes it from a request's head and the app, or refuses with a
 /// problem. The second, if there is one, adds to the OpenAPI operation.

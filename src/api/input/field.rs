@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 
 use compact_str::CompactString;
 
+use super::likeness::slips;
 use super::shape::Shape;
 use super::value::Value;
 use crate::api::fault::Fault;
@@ -15,9 +16,6 @@ use crate::api::problem::{FieldError, quote};
 use crate::game::{InvalidText, Word};
 
 const MAX_FAULTS: usize = 10;
-
-/// Of two names, by Jaro–Winkler, for one to be offered in place of the other.
-pub const LEAST_LIKENESS: f64 = 0.8;
 
 pub type Faults = RefCell<Vec<FieldError>>;
 
@@ -126,11 +124,15 @@ impl<'a> Field<'a> {
         read.collect::<Vec<_>>().into_iter().collect()
     }
 
-    /// A list, or text with commas between its items.
-    pub fn comma_list<T>(&self, read_item: impl Fn(Field) -> Option<T>) -> Option<Vec<T>> {
+    /// A list, or text that `split` makes into one.
+    pub fn written_list<T>(
+        &self,
+        split: fn(&str) -> Vec<&str>,
+        read_item: impl Fn(Field) -> Option<T>,
+    ) -> Option<Vec<T>> {
         let Some(text) = self.as_text() else { return self.list(read_item) };
         let text = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
-        let items = Value::List(text.split(',').map(|item| Value::Text(item.trim().into())).collect());
+        let items = Value::List(split(text).into_iter().map(|item| Value::Text(item.trim().into())).collect());
         Field { value: &items, pointer: self.pointer.clone(), faults: self.faults }.list(read_item)
     }
 
@@ -192,6 +194,12 @@ impl<'a> Object<'a> {
         self.entries.iter().any(|(given, value)| given == name && *value != Value::Null)
     }
 
+    /// The first of those fields that was given.
+    pub fn any_of(&self, shape: &Shape) -> Option<&'static str> {
+        let own = shape.fields.iter().map(|field| field.name).find(|name| self.has(name));
+        own.or_else(|| shape.parts.iter().find_map(|part| self.any_of(part)))
+    }
+
     fn require(&self, shape: &Shape) {
         for field in shape.fields.iter().filter(|field| field.is_required && !self.has(field.name)) {
             self.reject::<()>(field.name, Fault::Missing, "is missing");
@@ -214,13 +222,13 @@ struct Unknown<'a> {
 impl Display for Unknown<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names = Vec::from_iter(self.shape.all().iter().map(|field| field.name));
-        let likeness = |known: &str| strsim::jaro_winkler(&self.name.to_lowercase(), known);
-        let nearest = names.iter().rev().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
+        let nearest =
+            names.iter().filter_map(|known| Some((slips(self.name, known)?, known))).min_by_key(|near| near.0);
         write!(out, "is not a known field. ")?;
         match (nearest, (self.shape.keywords)()["examples"].get(0)) {
-            (Some(nearest), _) if likeness(nearest) >= LEAST_LIKENESS => write!(out, "Did you mean {nearest}? ")?,
+            (Some((_, nearest)), _) => write!(out, "Did you mean {nearest}? ")?,
             (_, Some(example)) => write!(out, "An example is {example}. ")?,
-            (None, None) => return write!(out, "None is taken here"),
+            _ if names.is_empty() => return write!(out, "None is taken here"),
             _ => {}
         }
         write!(out, "The fields here are: {}", names.join(", "))

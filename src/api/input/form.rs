@@ -3,6 +3,7 @@
 use compact_str::CompactString;
 use encoding_rs::{Encoding, UTF_8};
 
+use super::likeness::letters;
 use super::shape::Shape;
 use super::value::{Entries, Value};
 
@@ -70,7 +71,6 @@ pub fn meant_for_body(query: &str, shape: &Shape) -> Entries {
 
 /// The same letters, or one slip away from a name too long for that to be chance.
 fn is_near_miss(given: &str, known: &str) -> bool {
-    let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();
     let (given, slips) = (given.split(['[', '.']).next().unwrap_or(given), usize::from(known.len() >= 6));
     given.len() <= 2 * known.len() && strsim::osa_distance(&letters(given), &letters(known)) <= slips
 }

@@ -121,7 +121,7 @@ impl<K: Kind> Kind for Commas<K> {
     const MAY_REPEAT: bool = true;
 
     fn read(field: Field) -> Option<Self::Output> {
-        field.comma_list(K::read)
+        field.written_list(|text| text.split(',').collect(), K::read)
     }
 
     fn schema(schemas: &mut Schemas) -> Json {

@@ -55,7 +55,11 @@ impl Shape {
             let Declared { name, is_required, .. } = field;
             let schema = (field.schema)(schemas);
             let parameter = json!({"name": name, "in": "query", "required": is_required, "schema": schema});
-            let listing = if field.may_repeat { json!({"explode": false}) } else { json!({}) };
+            let listing = match field {
+                Declared { may_repeat: true, .. } => json!({"explode": false}),
+                Declared { has_keys: true, .. } => json!({"style": "deepObject", "explode": true}),
+                _ => json!({}),
+            };
             with_keywords(described(parameter, field.description), listing)
         };
         self.all().into_iter().map(parameter).collect()

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::describe::{Describer, Operation};
+use super::describe::{Describe, Describer, Operation};
 use crate::api::code::Code;
-use crate::api::extract::KEY_LENGTHS;
+use crate::api::extract::{KEY_LENGTHS, Labelling, Query};
 use crate::api::problem::Problem;
 
 /// The traits of an operation that bring something with them.
@@ -44,6 +44,10 @@ pub fn apply(document: &mut Value, describers: &[(&str, Describer)]) {
                 is_post: method == "post",
                 is_a_change: method != "get" && operation["operationId"] != "analyse_position",
             };
+            let mut answers = operation["responses"].as_object().into_iter().flat_map(|responses| responses.values());
+            if answers.any(is_game) && takes.parameters.iter().all(|parameter| parameter["name"] != "labels") {
+                Query::<Labelling>::describe(&mut takes);
+            }
             add_shared_headers(&mut takes, &traits);
             operation["parameters"] = takes.parameters.into();
             if let Some(body) = takes.body {
@@ -55,6 +59,10 @@ pub fn apply(document: &mut Value, describers: &[(&str, Describer)]) {
     }
     schemas.sort_keys();
     document["components"]["schemas"] = schemas.into();
+}
+
+fn is_game(response: &Value) -> bool {
+    response["content"]["application/json"]["schema"]["$ref"] == "#/components/schemas/Game"
 }
 
 fn add_shared_headers(takes: &mut Operation, traits: &Traits) {
@@ -73,9 +81,8 @@ fn add_shared_headers(takes: &mut Operation, traits: &Traits) {
 
 fn describe_successes(operation: &mut Value, traits: &Traits, has_text_form: bool) {
     for (status, response) in operation["responses"].as_object_mut().expect("responses are an object") {
-        let schema = response.pointer("/content/application~1json/schema").cloned();
-        let is_game = schema.as_ref().is_some_and(|schema| schema["$ref"] == "#/components/schemas/Game");
-        if has_text_form && schema.is_some() {
+        let is_game = is_game(response);
+        if has_text_form && response.pointer("/content/application~1json/schema").is_some() {
             response["content"]["text/plain"] = json!({"schema": {"type": "string"}});
             if is_game {
                 response["content"]["text/plain"]["example"] = json!("x _ _\n_ o _\n_ _ _\nAdam's turn (x)\n");

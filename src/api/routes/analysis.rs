@@ -6,14 +6,14 @@ use super::parts::AtPly;
 use super::position::NewAnalysis;
 use crate::api::app::App;
 use crate::api::code::{BareCode, Code};
-use crate::api::extract::{GameId, MayAnalyse, Query, Submission};
+use crate::api::extract::{GameId, Labelling, MayAnalyse, Query, Submission};
 use crate::api::format::Format;
 use crate::api::problem::Problem;
 use crate::api::reply::{self, Reply};
 use crate::api::view::CellView;
 use crate::api::words;
 use crate::engine::{Assessment, MoveValue};
-use crate::game::{Position, Word};
+use crate::game::{Labels, Position, Word};
 use crate::service::Caller;
 
 /// What is proved about a position, for the player to move.
@@ -69,10 +69,11 @@ pub async fn analyse_game(
     GameId(id): GameId,
     format: Format,
     Query(at): Query<AtPly>,
+    Query(labels): Query<Labelling>,
     caller: Caller,
 ) -> Reply {
     let position = at.of(&app.service.analysis.open(id, caller.identity).await?.game)?;
-    analyse(&app, &position, &caller, format).await
+    analyse(&app, &position, &caller, format, labels).await
 }
 
 /// Value every legal move of any position
@@ -87,11 +88,12 @@ pub async fn analyse_position(
     State(app): State<App>,
     _: MayAnalyse,
     format: Format,
+    Query(labels): Query<Labelling>,
     asked: Submission<NewAnalysis>,
 ) -> Reply {
     let ended = || Problem::new(BareCode::GameOver, "Play has ended in this position, so there is no move to analyse.");
-    analyse(&app, &asked.body.filter(|position| position.outcome().is_none()).ok_or_else(ended)?, &asked.caller, format)
-        .await
+    let position = asked.body.filter(|position| position.outcome().is_none()).ok_or_else(ended)?;
+    analyse(&app, &position, &asked.caller, format, labels).await
 }
 
 /// To three places, which is more than it is known to.
@@ -99,7 +101,7 @@ pub fn rounded(chance: f64) -> f64 {
     (chance * 1000.0).round() / 1000.0
 }
 
-async fn analyse(app: &App, position: &Position, caller: &Caller, format: Format) -> Reply {
+async fn analyse(app: &App, position: &Position, caller: &Caller, format: Format, labels: Labels) -> Reply {
     let Assessment { analysis, chance } = app.service.analysis.assess(position, caller.address).await?;
     let body = Analysis {
         ply: position.moves().len(),
@@ -111,24 +113,18 @@ async fn analyse(app: &App, position: &Position, caller: &Caller, format: Format
         best: analysis.moves[0].cell.into(),
         moves: analysis.moves.iter().map(AnalysedMove::from).collect(),
     };
-    Ok(reply::negotiated(format, body, Analysis::to_text))
+    let places = || analysis.moves.iter().map(|value| position.rules().describe(value.cell, labels)).collect();
+    Ok(reply::negotiated(format, body, |body| body.to_text(places())))
 }
 
 impl Analysis {
-    /// The verdict and the best move, then a line for each move.
-    fn to_text(&self) -> String {
-        let (Analysis { player, ply, outcome, plies, .. }, best) = (self, &self.moves[0]);
+    /// The verdict and the best move, then a line for each move, which `places` describe.
+    fn to_text(&self, places: Vec<String>) -> String {
+        let Analysis { player, ply, outcome, plies, chance, moves, .. } = self;
         let verdict = format!("player {player} to move at ply {ply}: {}\n", describe(outcome, *plies));
-        let moves = self.moves.iter().map(|AnalysedMove { row, column, outcome, plies }| {
-            format!("row {row}, column {column}: {}\n", describe(outcome, *plies))
-        });
-        format!(
-            "{verdict}best: row {}, column {}\nchance: {:.2}\n{}",
-            best.row,
-            best.column,
-            self.chance,
-            String::from_iter(moves)
-        )
+        let moves =
+            moves.iter().zip(&places).map(|(one, place)| format!("{place}: {}\n", describe(one.outcome, one.plies)));
+        format!("{verdict}best: {}\nchance: {chance:.2}\n{}", places[0], String::from_iter(moves))
     }
 }
 

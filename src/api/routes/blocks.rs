@@ -5,9 +5,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::parts::Nothing;
 use crate::api::app::App;
 use crate::api::code::Code;
-use crate::api::extract::NamedAccount;
+use crate::api::extract::{NamedAccount, StrictQuery};
 use crate::api::format::Format;
 use crate::api::reply::{self, Reply};
 use crate::api::view::Time;
@@ -32,7 +33,7 @@ struct Block<'a> {
     get, path = "/me/blocks", tag = "accounts", security(("accountKey" = [])),
     responses((status = 200, description = "All of them, which is at most 1,000.", body = BlockList)),
 )]
-pub async fn list_blocks(State(app): State<App>, format: Format, caller: Caller) -> Reply {
+pub async fn list_blocks(State(app): State<App>, format: Format, _: StrictQuery<Nothing>, caller: Caller) -> Reply {
     let found = app.service.accounts.blocks(&caller).await?;
     let blocks = found.iter().map(|block| Block {
         account: block.account,

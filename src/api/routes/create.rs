@@ -2,7 +2,7 @@ use axum::extract::State;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::moves::StartingMove;
+use super::moves::StartingMoves;
 use super::parts::{Board, Clock, OpeningKind, has_opening};
 use super::players::{Players, Seats};
 use crate::api::app::App;
@@ -10,7 +10,7 @@ use crate::api::code::Code;
 use crate::api::extract::{Client, MayEnter, Submission};
 use crate::api::fault::Fault;
 use crate::api::format::Format;
-use crate::api::input::{Commas, Field, Kind, Object, Schemas, fields};
+use crate::api::input::{Field, Kind, Object, Schemas, fields};
 use crate::api::problem::Problem;
 use crate::api::reply::{self, Reply};
 use crate::api::view::GameView;
@@ -31,9 +31,9 @@ fields! {
         rated: bool,
         /// With false, it cannot be analysed or reviewed until it ends. True by default.
         hints: bool,
-        /// Moves to start from, for both sides in turn. A cell's number will do for one. Only for `link` games with
-        /// both players.
-        moves: Commas<StartingMove> => {"maxItems": Rules::MOST_CELLS},
+        /// Moves to start from, for both sides in turn. A cell's number or name will do for one, and a string such as
+        /// `h8i9` for all. Only for `link` games with both players.
+        moves: StartingMoves => {"maxItems": Rules::MOST_CELLS},
         /// With `balanced`, the server places the first few marks once both seats are taken, so that neither side is
         /// favoured. Not with `moves`.
         opening: OpeningKind,

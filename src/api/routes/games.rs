@@ -5,7 +5,7 @@ use axum::response::IntoResponse;
 use super::parts::{AtPly, LongPoll};
 use crate::api::app::App;
 use crate::api::code::Code;
-use crate::api::extract::{Client, GameId, IfNoneMatch, Query};
+use crate::api::extract::{Client, GameId, IfNoneMatch, Labelling, Query};
 use crate::api::format::Format;
 use crate::api::picture;
 use crate::api::reply::{self, Reply};
@@ -66,10 +66,11 @@ pub async fn draw_board(
     State(app): State<App>,
     GameId(id): GameId,
     Query(at): Query<AtPly>,
+    Query(labels): Query<Labelling>,
     viewer: Identity,
 ) -> Reply {
     let record = app.service.games.read_as(id, viewer).await?;
-    let drawing = picture::draw(&record.game, &at.of(&record.game)?);
+    let drawing = picture::draw(&record.game, &at.of(&record.game)?, labels);
     let svg = reply::respond(HeaderValue::from_static("image/svg+xml; charset=utf-8"), drawing);
     Ok(reply::confined(svg, "default-src 'none'; sandbox"))
 }

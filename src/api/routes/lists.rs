@@ -191,6 +191,9 @@ fn lines(Record { id, game, .. }: &Record, has_moves: bool) -> String {
         let moves = game.position().moves().iter().map(|cell| format!(" {},{}", cell.row(), cell.column()));
         _ = writeln!(text, "  moves:{}", String::from_iter(moves));
     }
+    if let Some(winner) = game.winner() {
+        _ = writeln!(text, "  winner: {}", game.seated(winner));
+    }
     text
 }
 

@@ -21,6 +21,7 @@ mod players;
 mod position;
 mod presence;
 mod ratings;
+mod records;
 mod review;
 mod seeks;
 mod tournaments;
@@ -33,6 +34,7 @@ use super::openapi::{Routes, routes};
 pub fn all() -> Routes {
     routes![
         create::create_game,
+        records::import_game,
         lists::list_games,
         games::get_game,
         games::delete_game,
@@ -44,6 +46,8 @@ pub fn all() -> Routes {
         events::watch_games,
         presence::get_presence,
         games::draw_board,
+        records::export_sgf,
+        records::export_psq,
         analysis::analyse_game,
         review::review_game,
         analysis::analyse_position,

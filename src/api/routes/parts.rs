@@ -6,7 +6,9 @@ use std::time::Duration;
 use crate::api::fault::Fault;
 use crate::api::input::{Object, fields};
 use crate::api::problem::Problem;
-use crate::game::{self, CLOCK_SECONDS, Game, INCREMENT_SECONDS, Pace, Position, Rules, Word, word_enum};
+use crate::game::{
+    self, CLOCK_SECONDS, Game, INCREMENT_SECONDS, Level, Pace, Position, Rules, Strength, Word, word_enum,
+};
 use crate::model::Conditions;
 use crate::service::boards_with_openings;
 
@@ -137,7 +139,7 @@ pub fn has_opening(asked: Option<OpeningKind>, rules: Rules, given: &Object) -> 
         let name = |board: &Rules| format!("{}×{} with {} in a row", board.rows(), board.columns(), board.win_length());
         let why = match rules.identity() {
             [4, 4, 3] => "after a few marks each, one side can nearly always force a win",
-            _ => "no marks are known that leave the sides even",
+            _ => "none has been worked out for that board",
         };
         let (board, others) = (name(&rules), Vec::from_iter(boards.iter().map(name)).join(", "));
         given.reject::<()>(
@@ -147,6 +149,31 @@ pub fn has_opening(asked: Option<OpeningKind>, rules: Rules, given: &Object) -> 
         );
     }
     asked.is_some()
+}
+
+fields! {
+    struct Computer -> Option<Strength> {
+        /// Asks for the computer, at strength 1, 4 or 10.
+        computer: Level,
+        /// The same in finer steps. With both, `computer` must be the nearest word: `medium` from 3, and `hard` from 7.
+        strength: i64 = Strength::NUMBERS,
+    }
+}
+
+impl Computer {
+    fn finish(self, given: &Object) -> Option<Option<Strength>> {
+        match (self.computer, self.strength.and_then(Strength::new)) {
+            (Some(level), Some(strength)) if strength.level() != level => {
+                let (nearest, word) = (strength.level().word(), level.word());
+                given.reject(
+                    "strength",
+                    Fault::Conflict,
+                    format_args!("is nearest to {nearest}, but computer is {word}: give only one"),
+                )
+            }
+            (level, strength) => Some(strength.or(level.map(Strength::from))),
+        }
+    }
 }
 
 fields! {

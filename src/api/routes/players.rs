@@ -3,20 +3,19 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::accounts::NewName;
+use super::parts::Computer;
 use crate::api::app::App;
 use crate::api::code::Code;
 use crate::api::extract::{GameId, MayEnter, SeatNumber, Submission};
 use crate::api::fault::Fault;
 use crate::api::format::Format;
-use crate::api::input::{Field, Kind, Object, Schemas, fields};
+use crate::api::input::{Field, Fields, Kind, Object, Schemas, fields};
 use crate::api::problem::Problem;
 use crate::api::reply::{self, Reply};
 use crate::api::view::GameView;
-use crate::game::{Applicant, Level, Name, NamedPlayer, Seat, Symbol};
+use crate::game::{Applicant, Name, NamedPlayer, Seat, Symbol};
 use crate::model::{ExternalId, WhichAccount};
 use crate::service::Command;
-
-const FLAT_FIELDS: [&str; 5] = ["player1", "symbol1", "player2", "symbol2", "computer"];
 
 fields! {
     struct Join -> Applicant {
@@ -31,13 +30,13 @@ fields! {
 }
 
 fields! {
+    /// At most one is the computer, and only with two players given.
     struct NewPlayer -> Given {
-        /// Makes this player the computer. At most one, and only with two players given.
-        computer: Level,
         /// Only for the admin, who gives this or `external_id` for both players.
         account: Uuid,
         external_id: ExternalId,
         ..person: Join,
+        ..computer: Computer,
     }
     {"examples": [{"name": "Adam", "symbol": "x"}]}
 }
@@ -48,12 +47,11 @@ pub(crate) type Given = (Applicant, Option<WhichAccount>);
 impl NewPlayer {
     fn finish(self, given: &Object) -> Option<Given> {
         let account = self.account.map(WhichAccount::Id).or(self.external_id.map(WhichAccount::External));
-        let rivals =
-            if given.has("account") { &["name", "computer", "external_id"][..] } else { &["name", "computer"] };
-        for rival in rivals.iter().filter(|rival| account.is_some() && given.has(rival)) {
+        let rivals = ["name", "computer", "strength"].into_iter().chain(given.has("account").then_some("external_id"));
+        for rival in rivals.filter(|rival| account.is_some() && given.has(rival)) {
             given.reject::<()>(rival, Fault::Conflict, "cannot be given for a player who is named by an account");
         }
-        Some((Applicant { computer: self.computer, ..self.person? }, account))
+        Some((Applicant { computer: self.computer?, ..self.person? }, account))
     }
 }
 
@@ -62,14 +60,23 @@ fields! {
         /// With one, the game waits for a second. By default two people, or one in a `public` game. A name will do for
         /// a player.
         players: PlayerList => {"minItems": 1, "maxItems": 2},
-        /// Seat 1's name. This and the next four are flat forms of `players`, and cannot be given with it.
+        ..flat: FlatPlayers,
+    }
+}
+
+fields! {
+    struct FlatPlayers -> [Applicant; 2] {
+        /// Seat 1's name. This and the next five are flat forms of `players`, in which any computer has seat 2.
         player1: Name,
         symbol1: Symbol,
         player2: Name,
         symbol2: Symbol,
-        /// Makes seat 2 the computer.
-        computer: Level,
+        ..computer: Computer,
     }
+    => [
+        Applicant { name: player1, symbol: symbol1, computer: None },
+        Applicant { name: player2, symbol: symbol2, computer: computer? },
+    ]
 }
 
 /// Who a new game is for.
@@ -82,15 +89,14 @@ pub(crate) struct Seats {
 
 impl Players {
     fn finish(self, given: &Object) -> Option<Seats> {
-        match (given.has("players"), FLAT_FIELDS.into_iter().find(|name| given.has(name))) {
+        match (given.has("players"), given.any_of(FlatPlayers::SHAPE)) {
             (false, None) => Some(Seats::default()),
             (true, Some(flat)) => {
                 given.reject(flat, Fault::Conflict, "cannot be given with players: use one way or the other")
             }
             (true, None) => Seats::listed(self.players?, given),
             (false, Some(_)) => {
-                let host = Applicant { name: self.player1, symbol: self.symbol1, computer: None };
-                let guest = Applicant { name: self.player2, symbol: self.symbol2, computer: self.computer };
+                let [host, guest] = self.flat?;
                 let has_guest = guest.name.is_some() || guest.symbol.is_some() || guest.computer.is_some();
                 Some(Seats { players: Some((host, has_guest.then_some(guest))), accounts: None })
             }
@@ -142,7 +148,7 @@ impl Kind for PlayerList {
 fn read_player_or_name(field: Field) -> Option<Given> {
     match field.as_text() {
         Some(_) => Some((Applicant { name: Some(Name::read(field)?), ..Applicant::default() }, None)),
-        None if field.is_object() => NewPlayer::read(field),
+        None if field.is_object() => <NewPlayer as Kind>::read(field),
         None => field.mistyped("a name, or an object in { }"),
     }
 }

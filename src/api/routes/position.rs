@@ -4,11 +4,10 @@ use serde_json::{Value, json};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::create::FirstPlayer;
-use super::moves::StartingMove;
+use super::moves::StartingMoves;
 use super::parts::{Sides, rules};
 use crate::api::fault::Fault;
-use crate::api::input::{Commas, Field, Kind, Object, Schemas, fields};
-use crate::engine::{Unplayable, arrange};
+use crate::api::input::{Field, Kind, Object, Schemas, fields};
 use crate::game::{Game, InvalidSetup, InvalidText, Moment, Position, Rules, Seat, Setup, Symbol};
 
 const EMPTY_MARKS: [&str; 3] = [".", "_", "-"];
@@ -16,13 +15,13 @@ const EMPTY_MARKS: [&str; 3] = [".", "_", "-"];
 fields! {
     /// Give `moves` or `board`. With neither, the board is empty.
     struct NewAnalysis -> Option<Position> {
-        /// For both sides in turn. A cell's number will do for one.
-        moves: Commas<StartingMove> => {"maxItems": Rules::MOST_CELLS},
+        /// For both sides in turn. A cell's number or name will do for one.
+        moves: StartingMoves => {"maxItems": Rules::MOST_CELLS},
         /// Who made the first of the `moves`: 1 by default.
         first_player: FirstPlayer,
         /// Rows, as text with `.`, `_`, `-` or a space for an empty cell, or as a game shows them. X is player 1.
         board: Rows,
-        /// The symbol to move on the `board`. Needed if both have as many marks.
+        /// The symbol to move on the `board`, or its player's number as text. Needed unless one has exactly one mark more.
         turn: Symbol,
         /// By default, as for a new game on that board.
         win_length: i64 => {"minimum": Rules::SHORTEST, "maximum": Rules::LONGEST},
@@ -73,14 +72,16 @@ impl NewAnalysis {
 }
 
 fn from_marks(rules: Rules, marks: &Marks, turn: Option<Symbol>, given: &Object) -> Option<Option<Position>> {
-    let mut symbols = Vec::<&Symbol>::new();
+    let is_mark = |symbol: &Symbol| marks.iter().flatten().flatten().any(|mark| mark == symbol);
+    let numbered =
+        turn.as_ref().filter(|turn| !is_mark(turn)).and_then(|turn| Seat::from_number(turn.as_str().parse().ok()?));
+    let (turn, mut symbols) = (turn.filter(|_| numbered.is_none()), Vec::<&Symbol>::new());
     for symbol in marks.iter().flatten().flatten().chain(&turn) {
         if !symbols.iter().any(|seen| seen.resembles(symbol.as_str())) {
             symbols.push(symbol);
         }
         if let [one, two, third] = symbols[..] {
-            let is_on_board = marks.iter().flatten().flatten().any(|mark| mark == third);
-            let (field, fault) = if is_on_board { ("board", Fault::Value) } else { ("turn", Fault::Conflict) };
+            let (field, fault) = if is_mark(third) { ("board", Fault::Value) } else { ("turn", Fault::Conflict) };
             return given.reject(field, fault, format_args!("has a third symbol, {third}, besides {one} and {two}"));
         }
     }
@@ -88,19 +89,25 @@ fn from_marks(rules: Rules, marks: &Marks, turn: Option<Symbol>, given: &Object)
         || symbols.get(1).is_some_and(|second| second.resembles("x"));
     let seat =
         |symbol: &Symbol| if symbols[0].resembles(symbol.as_str()) != is_swapped { Seat::One } else { Seat::Two };
-    let seats = Vec::from_iter(marks.iter().flatten().map(|mark| mark.as_ref().map(seat)));
-    let [ones, twos] = Seat::BOTH.map(|seat| seats.iter().filter(|&&mark| mark == Some(seat)).count());
-    let to_move = turn.as_ref().map_or(if ones > twos { Seat::Two } else { Seat::One }, seat);
-    match arrange(rules, &seats, to_move) {
-        Ok(_) if turn.is_none() && ones == twos && ones > 0 => given.reject(
+    let placed =
+        rules.cells().zip(marks.iter().flatten()).filter_map(|(cell, mark)| Some((cell, seat(mark.as_ref()?))));
+    let placed = Vec::from_iter(placed);
+    let [ones, twos] = Seat::BOTH.map(|seat| placed.iter().filter(|(_, owner)| *owner == seat).count());
+    let to_move = turn.as_ref().map(seat).or(numbered).unwrap_or(if ones > twos { Seat::Two } else { Seat::One });
+    let position = Position::composed(rules, &placed, to_move);
+    match ones.abs_diff(twos) {
+        _ if given.has("turn") || position.is_none() || placed.is_empty() => Some(position),
+        0 => given.reject(
             "turn",
             Fault::Missing,
             "is needed, since both symbols have as many marks. Give the symbol that is to move",
         ),
-        Ok(position) => Some(Some(position)),
-        Err(Unplayable::Finished) => Some(None),
-        Err(why @ Unplayable::OutOfTurn) => given.reject("turn", Fault::Conflict, why),
-        Err(why @ Unplayable::Uneven) => given.reject("board", Fault::Value, why),
+        1 => Some(position),
+        lead => given.reject(
+            "board",
+            Fault::Value,
+            format_args!("has {lead} more marks of one symbol, which no game leads to. For a puzzle, give turn too"),
+        ),
     }
 }
 

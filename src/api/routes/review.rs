@@ -7,16 +7,23 @@ use utoipa::ToSchema;
 
 use super::analysis::rounded;
 use crate::api::app::App;
-use crate::api::extract::{GameId, IfNoneMatch, MayAnalyse};
+use crate::api::extract::{GameId, IfNoneMatch, Labelling, MayAnalyse, Query};
 use crate::api::format::Format;
 use crate::api::reply::{self, Reply};
 use crate::api::view::CellView;
 use crate::api::words;
-use crate::game::Word;
+use crate::engine;
+use crate::game::{Labels, Rules, Word};
 use crate::service::{Caller, fingerprint};
 
 #[derive(Serialize, ToSchema)]
 struct Review {
+    /// In a game won by a line, the `ply` of the loser's move that gave up most since they last stood level or better.
+    /// Null in other games, and if the loser was proved lost all along.
+    #[schema(required)]
+    turning_point: Option<usize>,
+    /// Whether it was cut short, as on a busy server. Asking again may then give a better one.
+    partial: bool,
     moves: Vec<ReviewedMove>,
 }
 
@@ -46,7 +53,7 @@ struct ReviewedMove {
     get, path = "/games/{id}/review", tag = "watch",
     responses(
         (status = 200, description = "The review.", body = Review,
-            headers(("ETag" = String, description = "Changes only with the moves."))),
+            headers(("ETag" = String, description = "Changes only with the moves. Only with JSON that is not `partial`."))),
         (status = 304, description = "The moves are still those of the review in `If-None-Match`."),
     ),
 )]
@@ -55,18 +62,19 @@ pub async fn review_game(
     _: MayAnalyse,
     GameId(id): GameId,
     format: Format,
+    Query(labels): Query<Labelling>,
     held: IfNoneMatch,
     caller: Caller,
 ) -> Reply {
     let record = app.service.analysis.open(id, caller.identity).await?;
-    // Weak, since a search that is bounded in time may judge the same moves a little differently.
-    let tag = (u128::from_be_bytes(fingerprint(record.game.position())) >> 64) as u64;
+    // Weak, since another release may judge the same moves a little differently.
+    let tag = (u128::from_be_bytes(fingerprint(&record.game)) >> 64) as u64;
     let tag_header = (format == Format::Json).then(|| [(ETAG, format!("W/\"{tag}\""))]);
     if held.includes(tag) {
         return Ok((StatusCode::NOT_MODIFIED, tag_header, ()).into_response());
     }
-    let review = app.service.analysis.review(record.game.position(), caller.address).await?;
-    let moves = review.iter().zip(1..).map(|(judged, ply)| ReviewedMove {
+    let review = app.service.analysis.review(&record.game, caller.address).await?;
+    let moves = review.moves.iter().zip(1..).map(|(judged, ply)| ReviewedMove {
         ply,
         player: judged.player.number(),
         row: judged.cell.row(),
@@ -76,19 +84,21 @@ pub async fn review_game(
         judgement: judged.judgement.word(),
         proved: judged.proved,
     });
-    Ok((tag_header, reply::negotiated(format, Review { moves: moves.collect() }, Review::to_text)).into_response())
+    let (turning_point, partial) = (review.turning_point.map(|index| index + 1), review.is_partial);
+    let text = |_: &Review| to_text(&review, record.game.position().rules(), labels);
+    let shown = reply::negotiated(format, Review { turning_point, partial, moves: moves.collect() }, text);
+    Ok((tag_header.filter(|_| !partial), shown).into_response())
 }
 
-impl Review {
-    fn to_text(&self) -> String {
-        let lines =
-            self.moves.iter().map(|ReviewedMove { ply, player, row, column, best, chance, judgement, .. }| {
-                let better = match (best.row, best.column) == (*row, *column) {
-                    true => String::new(),
-                    false => format!("; row {}, column {} was better", best.row, best.column),
-                };
-                format!("{ply}. player {player}: row {row}, column {column}: {judgement}, chance {chance:.2}{better}\n")
-            });
-        if self.moves.is_empty() { "No moves yet.\n".into() } else { lines.collect() }
-    }
+fn to_text(review: &engine::Review, rules: Rules, labels: Labels) -> String {
+    let lines = review.moves.iter().zip(1..).map(|(judged, ply)| {
+        let engine::ReviewedMove { player, cell, best, chance, judgement, .. } = *judged;
+        let better =
+            if best == cell { String::new() } else { format!("; {} was better", rules.describe(best, labels)) };
+        let (player, place, chance) = (player.number(), rules.describe(cell, labels), rounded(chance));
+        format!("{ply}. player {player}: {place}: {}, chance {chance:.2}{better}\n", judgement.word())
+    });
+    let turned = review.turning_point.map(|index| format!("turning_point: {}\n", index + 1));
+    let notes = turned.into_iter().chain(review.is_partial.then(|| "partial: true\n".into()));
+    if review.moves.is_empty() { "No moves yet.\n".into() } else { lines.chain(notes).collect() }
 }

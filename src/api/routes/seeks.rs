@@ -5,10 +5,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::parts::{OpeningKind, StrangersTerms, Wait};
+use super::parts::{Nothing, OpeningKind, StrangersTerms, Wait};
 use crate::api::app::App;
 use crate::api::code::Code;
-use crate::api::extract::{Client, MayEnter, Submission};
+use crate::api::extract::{Client, MayEnter, StrictQuery, Submission};
 use crate::api::format::Format;
 use crate::api::input::{Object, fields};
 use crate::api::reply::{self, Reply};
@@ -88,7 +88,13 @@ struct WantedGame {
     get, path = "/seeks", tag = "competition",
     responses((status = 200, description = "The games that are sought, with no names.", body = SeekList)),
 )]
-pub async fn list_seeks(State(app): State<App>, _: MayEnter, format: Format, caller: Caller) -> Reply {
+pub async fn list_seeks(
+    State(app): State<App>,
+    _: MayEnter,
+    format: Format,
+    _: StrictQuery<Nothing>,
+    caller: Caller,
+) -> Reply {
     let wanted = app.service.pairing.wanted(&caller).await?.into_iter();
     let seeks = wanted.map(|(terms, count)| {
         let (board, clock, opening) = (terms.rules.into(), terms.clock.into(), OpeningKind::shown(terms));

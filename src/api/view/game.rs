@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::parts::{CellView, ClockView, Time, coordinate, length};
 use crate::api::words;
-use crate::game::{CLOCK_SECONDS, Game, INCREMENT_SECONDS, Member, Seat, Word};
+use crate::game::{CLOCK_SECONDS, Game, INCREMENT_SECONDS, Member, Seat, Strength, Word};
 use crate::model::{ExternalId, ExternalIds, Record};
 use crate::service::Token;
 
@@ -21,11 +21,20 @@ const _: () = assert!(*CLOCK_SECONDS.end() == 604800 && *INCREMENT_SECONDS.end()
 pub struct GameView<'a> {
     /// Anybody who has it can watch the game, and play it if `access` is `link`.
     id: Uuid,
+    #[schema(value_type = words::Status)]
+    status: &'a str,
+    /// Who is to move. Null unless the game is in progress.
+    #[schema(required)]
+    turn: Option<PlayerView<'a>>,
+    #[schema(required)]
+    winner: Option<PlayerView<'a>>,
+    /// Rows of symbols, with null for an empty cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(required, value_type = Vec<Vec<Option<String>>>)]
+    board: Option<Board<'a>>,
     /// Rises by one with each saved change.
     #[schema(minimum = 1)]
     version: u64,
-    #[schema(value_type = words::Status)]
-    status: &'a str,
     #[schema(schema_with = length)]
     rows: u8,
     #[schema(schema_with = length)]
@@ -38,20 +47,11 @@ pub struct GameView<'a> {
     players: Vec<PlayerView<'a>>,
     #[schema(minimum = 1, maximum = 2)]
     first_player: u8,
-    /// Who is to move. Null unless the game is in progress.
-    #[schema(required)]
-    turn: Option<PlayerView<'a>>,
-    /// Rows of symbols, with null for an empty cell.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(required, value_type = Vec<Vec<Option<String>>>)]
-    board: Option<Board<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(required, value_type = Vec<MoveView>)]
     moves: Option<Moves<'a>>,
     /// How many of the first `moves` the server placed, as a balanced opening.
     opening_plies: usize,
-    #[schema(required)]
-    winner: Option<PlayerView<'a>>,
     /// The whole run that won, in reading order.
     #[schema(required)]
     winning_line: Option<Vec<CellView>>,
@@ -120,6 +120,9 @@ struct PlayerView<'a> {
     /// Null for a person.
     #[schema(required, value_type = Option<words::Level>)]
     computer: Option<&'a str>,
+    /// The same from 1 to 10, of which `computer` is the nearest word.
+    #[schema(required, minimum = 1, maximum = 10)]
+    strength: Option<u8>,
     #[schema(required)]
     account: Option<Uuid>,
     /// Its account's, or null. Only for the operator's keys.
@@ -208,12 +211,12 @@ impl<'a> GameView<'a> {
             let (name, symbol) = (player.name.as_str(), player.symbol.as_str());
             let (Member { account, rating, rating_change }, remaining_ms) =
                 (game.member(seat), game.remaining_ms(seat));
-            let computer = player.computer.map(Word::word);
             PlayerView {
                 number: seat.number(),
                 name,
                 symbol,
-                computer,
+                computer: player.computer.map(|strength| strength.level().word()),
+                strength: player.computer.map(Strength::number),
                 account,
                 external_id: None,
                 remaining_ms,

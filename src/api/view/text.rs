@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
-use crate::game::{Game, Seat, Word};
+use crate::game::{Game, Labels, Seat, Word};
 use crate::service::Changed;
 
 /// The board, a line on its state, and a labelled line for each thing that only some games have.
-pub fn drawing(Changed { record, tokens, .. }: &Changed, with_id: bool) -> String {
+pub fn drawing(Changed { record, tokens, .. }: &Changed, labels: Labels, with_id: bool) -> String {
     let game = &record.game;
-    let mut text = format!("{}{}\n", game.draw_board(), game.describe());
+    let mut text = format!("{}{}\n", game.draw_board(labels), game.describe());
     let played = game.position().moves().len();
     for said in game.extras().chat.messages.iter().filter(|said| usize::from(said.ply) == played) {
         _ = writeln!(text, "message {}: {}", said.by.number(), said.phrase.word());

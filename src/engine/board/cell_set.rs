@@ -1,4 +1,3 @@
-use std::array;
 use std::ops::{BitAnd, BitOr};
 
 use crate::game::Rules;
@@ -10,7 +9,7 @@ const WORDS: usize = Rules::MOST_CELLS.div_ceil(64);
 pub(in crate::engine) struct CellSet([u64; WORDS]);
 
 impl CellSet {
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn insert(&mut self, cell: usize) {
         self.0[cell / 64] |= 1 << (cell % 64);
     }
@@ -26,7 +25,7 @@ impl CellSet {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn filter(mut self, mut keeps: impl FnMut(usize) -> bool) -> CellSet {
         for (index, word) in self.0.iter_mut().enumerate() {
             let mut rest = std::mem::take(word);
@@ -39,17 +38,22 @@ impl CellSet {
         self
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn remove(&mut self, cell: usize) {
         self.0[cell / 64] &= !(1 << (cell % 64));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn contains(&self, cell: usize) -> bool {
         self.0[cell / 64] >> (cell % 64) & 1 == 1
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(in crate::engine) fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    #[inline(always)]
     pub(in crate::engine) fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) == 0
     }
@@ -58,23 +62,29 @@ impl CellSet {
 impl BitOr for CellSet {
     type Output = CellSet;
 
-    #[inline]
-    fn bitor(self, other: CellSet) -> CellSet {
-        CellSet(array::from_fn(|word| self.0[word] | other.0[word]))
+    #[inline(always)]
+    fn bitor(mut self, other: CellSet) -> CellSet {
+        for word in 0..WORDS {
+            self.0[word] |= other.0[word];
+        }
+        self
     }
 }
 
 impl BitAnd for CellSet {
     type Output = CellSet;
 
-    #[inline]
-    fn bitand(self, other: CellSet) -> CellSet {
-        CellSet(array::from_fn(|word| self.0[word] & other.0[word]))
+    #[inline(always)]
+    fn bitand(mut self, other: CellSet) -> CellSet {
+        for word in 0..WORDS {
+            self.0[word] &= other.0[word];
+        }
+        self
     }
 }
 
 impl FromIterator<usize> for CellSet {
-    #[inline]
+    #[inline(always)]
     fn from_iter<I: IntoIterator<Item = usize>>(cells: I) -> CellSet {
         let mut set = CellSet::default();
         cells.into_iter().for_each(|cell| set.insert(cell));
@@ -86,7 +96,7 @@ impl IntoIterator for CellSet {
     type Item = usize;
     type IntoIter = Cells;
 
-    #[inline]
+    #[inline(always)]
     fn into_iter(self) -> Cells {
         Cells { rest: self.0, word: 0 }
     }
@@ -100,7 +110,7 @@ pub(in crate::engine) struct Cells {
 impl Iterator for Cells {
     type Item = usize;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<usize> {
         while *self.rest.get(self.word)? == 0 {
             self.word += 1;

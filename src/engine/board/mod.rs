@@ -24,6 +24,7 @@ pub(super) use self::shape::{Shape, ShapePair};
 pub(super) use self::tactics::Urgency;
 pub(super) use self::threat::Threat;
 use self::tracks::Tracks;
+use super::vectors::widened;
 use crate::game::{Position, Rules, Seat};
 
 pub(super) struct Board {
@@ -65,27 +66,33 @@ impl Board {
             latest: [middle; 2],
             hash: 0,
         };
-        for (index, &cell) in position.moves().iter().enumerate() {
-            board.mark(rules.index(cell), position.mover(index));
+        for &cell in position.moves() {
+            board.mark(rules.index(cell), position.mark(cell).expect("a move leaves a mark"));
         }
         let pairs = |cell| [0, 1, 2, 3].map(|direction| board.shapes.of(board.tracks.stretch(cell, direction)));
         board.prospects.fill(board.free, pairs);
         board
     }
 
+    #[inline(always)]
     pub(super) fn play(&mut self, cell: usize, seat: Seat) -> Played {
+        widened! {
+            fn take(board: &mut Board, cell: usize, seat: Seat) {
+                board.mark(cell, seat);
+                board.reshape::<0>(cell);
+                board.reshape::<1>(cell);
+                board.reshape::<2>(cell);
+                board.reshape::<3>(cell);
+                board.prospects.summarise();
+            }
+        }
         let summary = self.prospects.summary;
         let played = Played { cell, seat, near_marks: self.near_marks, latest: self.latest(seat), summary };
-        self.mark(cell, seat);
-        self.reshape::<0>(cell);
-        self.reshape::<1>(cell);
-        self.reshape::<2>(cell);
-        self.reshape::<3>(cell);
-        self.prospects.summarise();
+        take(self, cell, seat);
         played
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn reshape<const DIRECTION: usize>(&mut self, cell: usize) {
         let shapes = self.shapes;
         let pairs = self.tracks.stretches_around(cell, DIRECTION).map(|(cell, stretch)| (cell, shapes.of(stretch)));
@@ -102,18 +109,18 @@ impl Board {
         self.prospects.restore(summary);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn latest(&self, seat: Seat) -> usize {
         self.latest[seat.index()]
     }
 
     /// Row and column.
-    #[inline]
+    #[inline(always)]
     pub(super) fn coordinates(&self, cell: usize) -> [u8; 2] {
         self.geometry.coordinates[cell % CELL_SLOTS]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn free(&self) -> CellSet {
         self.free
     }
@@ -145,22 +152,22 @@ impl Board {
         if mover == Seat::One { self.hash } else { !self.hash }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn prospect(&self, cell: usize) -> Prospect {
         self.prospects.at(cell)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn blend(&self, cell: usize, seat: Seat) -> Blend {
         self.prospects.blend(cell, seat)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn threat(&self, cell: usize, seat: Seat) -> Threat {
         self.blend(cell, seat).threat
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark(&mut self, cell: usize, seat: Seat) {
         self.tracks.toggle(cell, seat);
         self.hash ^= self.geometry.mark_hashes[cell][seat.index()];

@@ -15,12 +15,12 @@ pub(in crate::engine) const CELL_SLOTS: usize = (Rules::MOST_CELLS + 1).next_pow
 pub(in crate::engine) struct Prospect(u32);
 
 impl Prospect {
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn pairs(self) -> [ShapePair; 4] {
         self.0.to_le_bytes()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn shape(self, seat: Seat, direction: usize) -> Shape {
         Shape::ALL[self.shape_number(seat, direction)]
     }
@@ -75,20 +75,20 @@ pub(super) struct Prospects {
 
 impl Board {
     /// What the moves made on this board have changed, oldest first.
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn changes(&self) -> &[Change] {
         &self.prospects.trail[..self.prospects.summary.changes]
     }
 
     /// For `Four` or above.
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn has(&self, seat: Seat, threat: Threat) -> bool {
         debug_assert!(threat >= Threat::Four);
         self.prospects.summary.threats[seat.index()] >> threat as u8 & 1 == 1
     }
 
     /// The free cells whose threat lies in that range, which starts at `Four` or above.
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn threats(&self, seat: Seat, weakest: Threat, strongest: Threat) -> CellSet {
         debug_assert!(weakest >= Threat::Four);
         let prospects = &self.prospects;
@@ -112,7 +112,7 @@ impl Prospects {
         self.summarise();
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn at(&self, cell: usize) -> Prospect {
         self.cells[cell % CELL_SLOTS]
     }
@@ -145,7 +145,7 @@ impl Prospects {
         self.summary.changes = end;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn summarise(&mut self) {
         let mut threats = [0; 2];
         self.summary.forcing = self.summary.forcing.filter(|cell| {
@@ -157,7 +157,7 @@ impl Prospects {
     }
 
     /// Takes back every change since the summary was copied.
-    #[inline]
+    #[inline(always)]
     pub(super) fn restore(&mut self, summary: Summary) {
         let cells = &mut *self.cells;
         for change in self.trail[summary.changes..self.summary.changes].iter().rev() {

@@ -21,7 +21,7 @@ pub(in crate::engine) enum Urgency {
 }
 
 impl Board {
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn urgency(&self, mover: Seat) -> Urgency {
         let waiter = mover.other();
         if self.has(mover, Threat::Five) {
@@ -74,7 +74,7 @@ impl Board {
     }
 
     /// Whether one line could hold both cells.
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn are_in_line(&self, first: usize, second: usize) -> bool {
         let (first, second) = (self.coordinates(first), self.coordinates(second));
         let (down, across) = (first[0].abs_diff(second[0]), first[1].abs_diff(second[1]));

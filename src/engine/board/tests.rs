@@ -8,12 +8,12 @@ use crate::game::{Position, Seat};
 /// Rows, columns, win length, and the most marks to make.
 const BOARDS: [(i64, i64, i64, usize); 7] = [
     (3, 19, 4, 24),
-    (19, 3, 19, 50),
-    (19, 19, 3, 12),
+    (20, 3, 20, 50),
+    (20, 20, 3, 12),
     (9, 9, 5, 50),
     (15, 15, 5, 90),
     (8, 19, 6, 110),
-    (19, 19, 7, 300),
+    (20, 20, 7, 300),
 ];
 
 fn samples(each: usize) -> Vec<Position> {

@@ -42,17 +42,18 @@ impl Tracks {
     }
 
     /// Makes a mark, or takes it back.
-    #[inline]
+    #[inline(always)]
     pub(super) fn toggle(&mut self, cell: usize, seat: Seat) {
         for (track, place) in self.places[cell] {
             self.marks[usize::from(track)][seat.index()] ^= 1 << (usize::from(place) + self.reach);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn stretch(&self, cell: usize, direction: usize) -> Stretch {
         let (track, place) = self.places[cell][direction];
-        self.marks[usize::from(track)].map(|word| word >> place & ((2 << (2 * self.reach)) - 1))
+        let ([first, second], mask) = (self.marks[usize::from(track)], (2 << (2 * self.reach)) - 1);
+        [first >> place & mask, second >> place & mask]
     }
 
     /// The free cells within reach of a cell in one direction, apart from itself.

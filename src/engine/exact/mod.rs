@@ -35,7 +35,7 @@ pub(super) fn solve(position: &Position, findings: &mut [Finding], goal: Goal, b
     order.sort_by_cached_key(|&choice| Reverse(solver.promise(choice)));
     for choice in order {
         // One win is enough here, since measuring tries the other moves for a shorter one.
-        if goal == Goal::BestMove && findings.iter().any(|finding| finding.verdict == Verdict::Win) {
+        if goal != Goal::EveryMove && findings.iter().any(|finding| finding.verdict == Verdict::Win) {
             break;
         }
         if findings[choice].verdict == Verdict::Unknown {
@@ -60,8 +60,8 @@ fn measure(solver: &mut Solver, findings: &mut [Finding], goal: Goal) -> Result<
     let Some(best) = findings.iter().copied().min_by(Finding::by_merit) else { return Ok(()) };
     let verdicts = match goal {
         Goal::EveryMove => &[Verdict::Win, Verdict::Loss][..],
-        Goal::BestMove if matches!(best.verdict, Verdict::Win | Verdict::Loss) => &[best.verdict],
-        Goal::BestMove => &[],
+        _ if matches!(best.verdict, Verdict::Win | Verdict::Loss) => &[best.verdict],
+        _ => &[],
     };
     for moves in 0..=UNHURRIED {
         for (choice, finding) in findings.iter_mut().enumerate() {
@@ -71,7 +71,7 @@ fn measure(solver: &mut Solver, findings: &mut [Finding], goal: Goal) -> Result<
                 }
             }
         }
-        if goal == Goal::BestMove && findings.iter().any(|finding| finding.wins_within(moves)) {
+        if goal != Goal::EveryMove && findings.iter().any(|finding| finding.wins_within(moves)) {
             break;
         }
     }

@@ -10,7 +10,7 @@ mod value;
 use std::sync::LazyLock;
 
 pub use self::policy::POLICY_WEIGHTS;
-pub(super) use self::policy::{Policy, Situation};
+pub(super) use self::policy::{Policy, Ratings, Situation, rated};
 pub(super) use self::value::line_feature;
 pub(super) use self::value::{Evaluator, Network};
 pub use self::value::{HIDDEN, LINE_FEATURES, NETWORK_WEIGHTS, SUM_SCALE, TRAITS};

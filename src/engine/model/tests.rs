@@ -1,6 +1,6 @@
 use fastrand::Rng;
 
-use super::{Evaluator, Model, NETWORK_WEIGHTS, POLICY_WEIGHTS, Situation};
+use super::{Evaluator, Model, NETWORK_WEIGHTS, POLICY_WEIGHTS, Situation, rated};
 use crate::engine::board::{Board, CELL_SLOTS};
 use crate::engine::tests::{after, empty, random_position};
 use crate::game::{Position, Seat};
@@ -57,7 +57,9 @@ fn a_rating_is_the_sum_of_the_weights_of_the_features() {
         for situation in Seat::BOTH.map(|mover| Situation::of(&board, mover)) {
             let (mut sums, mut ratings) = ([0; CELL_SLOTS], [0; CELL_SLOTS]);
             situation.for_each_feature(board.nearby(), |cell, index| sums[cell] += weights[NETWORK_WEIGHTS + index]);
-            model.policy.rate(&situation, board.nearby(), |cell, rating| ratings[cell] = rating);
+            let mut entries = Vec::new();
+            model.policy.rate(&situation, board.nearby(), &[0; CELL_SLOTS], &mut entries);
+            entries.into_iter().map(rated).for_each(|(cell, rating)| ratings[cell] = rating);
             assert_eq!(ratings, sums);
         }
     }

@@ -7,9 +7,10 @@ use std::array;
 
 use super::{LOGIT, WEIGHT_UNIT};
 use crate::engine::board::{Board, Change, Shape, ShapePair};
+use crate::engine::vectors::widened;
 use crate::game::Seat;
 
-pub const TRAITS: usize = 16;
+pub const TRAITS: usize = 32;
 pub const HIDDEN: usize = 32;
 /// One for each shape of the player with each shape of the opponent.
 pub const LINE_FEATURES: usize = Shape::ALL.len() * Shape::ALL.len();
@@ -73,7 +74,7 @@ impl Network {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn apply(&self, mut sums: Traits, changes: &[Change]) -> Traits {
         for change in changes {
             let [old_pair, a, b, c] = change.old_pairs();
@@ -83,7 +84,7 @@ impl Network {
         sums
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn score(&self, sums: &Traits, mover: Seat) -> i32 {
         let mut units = self.biases;
         for (input, weights) in self.hidden.iter().enumerate() {
@@ -123,17 +124,24 @@ impl<'a> Evaluator<'a> {
 
     /// The log odds of the player to move.
     pub(in crate::engine) fn score(&mut self, board: &Board, mover: Seat) -> i32 {
-        let (seen, sums) = self.known[self.known.len() - 1];
-        let sums = self.network.apply(sums, &board.changes()[seen..]);
-        if seen < board.changes().len() {
-            self.known.push((board.changes().len(), sums));
+        widened! {
+            fn catch_up(Evaluator { network, known }: &mut Evaluator, changes: &[Change], mover: Seat) -> i32 {
+                let (seen, sums) = known[known.len() - 1];
+                let sums = network.apply(sums, &changes[seen..]);
+                if seen < changes.len() {
+                    known.push((changes.len(), sums));
+                }
+                network.score(&sums, mover)
+            }
         }
-        self.network.score(&sums, mover)
+        catch_up(self, board.changes(), mover)
     }
 
     /// Must follow every undo.
     #[inline]
     pub(in crate::engine) fn forget_undone(&mut self, board: &Board) {
-        self.known.pop_if(|(seen, _)| *seen > board.changes().len());
+        if self.known.last().is_some_and(|(seen, _)| *seen > board.changes().len()) {
+            self.known.truncate(self.known.len() - 1);
+        }
     }
 }

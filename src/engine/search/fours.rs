@@ -1,24 +1,32 @@
 //! A quick look for a win by fours alone, which every node takes before it trusts the evaluation.
 
-use super::node::Searcher;
-use crate::engine::board::{Threat, Urgency};
-use crate::engine::budget::Spent;
+use crate::engine::board::{Board, Threat, Urgency};
+use crate::engine::budget::{Budget, Spent};
 use crate::engine::tuning::LEAF_FOURS;
 use crate::game::Seat;
 
-impl Searcher<'_> {
-    /// The plies of a win by fours alone, if a quick look finds one. Nobody may have a line to complete, nor the attacker a fork.
-    #[inline]
-    pub(in crate::engine) fn win_by_fours(&mut self, attacker: Seat) -> Result<Option<i32>, Spent> {
-        if !self.board.has(attacker, Threat::FourPlus) && !self.board.has(attacker, Threat::FourAndOpenThree) {
-            return Ok(None);
-        }
-        self.continue_fours(attacker, None, LEAF_FOURS)
-    }
+/// The plies of a win, if one was found.
+type Found = Result<Option<i32>, Spent>;
 
+/// Nobody may have a line to complete, nor the attacker a fork.
+#[inline]
+pub(in crate::engine) fn win_by_fours(board: &mut Board, attacker: Seat, budget: &mut Budget) -> Found {
+    if !board.has(attacker, Threat::FourPlus) && !board.has(attacker, Threat::FourAndOpenThree) {
+        return Ok(None);
+    }
+    Run { board, attacker, budget }.go_on(None, LEAF_FOURS)
+}
+
+struct Run<'a> {
+    board: &'a mut Board,
+    attacker: Seat,
+    budget: &'a mut Budget,
+}
+
+impl Run<'_> {
     /// Tries only fours that build something else too, and after the first only those in line with the last.
-    fn continue_fours(&mut self, attacker: Seat, last: Option<usize>, fours_left: u8) -> Result<Option<i32>, Spent> {
-        let urgency = self.board.urgency(attacker);
+    fn go_on(&mut self, last: Option<usize>, fours_left: u8) -> Found {
+        let (attacker, urgency) = (self.attacker, self.board.urgency(self.attacker));
         let fours = match urgency {
             Urgency::Fork => return Ok(Some(3)),
             _ if fours_left == 0 => return Ok(None),
@@ -33,7 +41,7 @@ impl Searcher<'_> {
             }
             self.budget.spend()?;
             let four = self.board.play(cell, attacker);
-            let plies = self.block_and_continue(attacker, cell, fours_left - 1);
+            let plies = self.block_and_go_on(cell, fours_left - 1);
             self.board.undo(four);
             if let Some(plies) = plies? {
                 return Ok(Some(plies + 2));
@@ -42,12 +50,12 @@ impl Searcher<'_> {
         Ok(None)
     }
 
-    fn block_and_continue(&mut self, attacker: Seat, four: usize, fours_left: u8) -> Result<Option<i32>, Spent> {
-        match self.board.urgency(attacker.other()) {
+    fn block_and_go_on(&mut self, four: usize, fours_left: u8) -> Found {
+        match self.board.urgency(self.attacker.other()) {
             Urgency::Lost => Ok(Some(1)),
             Urgency::Block(cell) => {
-                let block = self.board.play(cell, attacker.other());
-                let plies = self.continue_fours(attacker, Some(four), fours_left);
+                let block = self.board.play(cell, self.attacker.other());
+                let plies = self.go_on(Some(four), fours_left);
                 self.board.undo(block);
                 plies
             }

@@ -11,17 +11,15 @@ use std::cmp::Reverse;
 
 use fastrand::Rng;
 
-use self::moves::Move;
-pub(super) use self::node::Searcher;
+pub(super) use self::fours::win_by_fours;
+use self::node::Searcher;
 pub use self::score::is_decisive;
 use self::score::{DECISIVE, INFINITE};
-use self::visit::Visit;
-use super::board::{Board, CellSet};
+use self::visit::{Move, Visit};
+use super::board::{Board, CELL_SLOTS, CellSet};
 use super::budget::{Budget, Spent};
-use super::model::{Model, Situation};
-use super::tuning::{
-    DECISIVE_ROUNDS, DEEPEST_SEARCH, FIRST_WINDOW, PLY, ROOT_SHORTFALL_TRIED, SCORE_PER_LOGIT, SUREST_GUESS,
-};
+use super::model::{Model, Situation, rated};
+use super::tuning::{DECISIVE_ROUNDS, DEEPEST_SEARCH, FIRST_WINDOW, PLY, ROOT_SHORTFALL_TRIED};
 use crate::game::Seat;
 
 /// What a search found.
@@ -34,11 +32,6 @@ pub struct Choice {
     pub depth: i32,
 }
 
-/// The expected score of a player whose search gives that score.
-pub fn chance(score: i32) -> f64 {
-    (1.0 / (1.0 + (-f64::from(score) / SCORE_PER_LOGIT).exp())).clamp(1.0 - SUREST_GUESS, SUREST_GUESS)
-}
-
 /// The most promising of the `allowed` moves, or `None` if there are none.
 pub(super) fn best_move(
     board: &mut Board,
@@ -49,7 +42,7 @@ pub(super) fn best_move(
     rng: &mut Rng,
 ) -> Option<Choice> {
     let moves = root_moves(board, model, mover, allowed, rng);
-    let deepest = DEEPEST_SEARCH.min(2 * board.free().into_iter().count() as i32);
+    let deepest = DEEPEST_SEARCH.min(2 * board.free().len() as i32);
     let mut searcher = Searcher::new(board, model, budget);
     let choice = Choice { cell: moves.first()?.cell, score: searcher.estimate(mover), depth: 0 };
     let mut root = Root { searcher, mover, moves, choice };
@@ -64,9 +57,9 @@ pub(super) fn best_move(
 fn root_moves(board: &Board, model: &Model, mover: Seat, allowed: CellSet, rng: &mut Rng) -> Vec<Move> {
     let situation = Situation::of(board, mover);
     let likely = allowed & board.forced(mover).unwrap_or_else(|| situation.candidates());
-    let mut rated = Vec::new();
-    let cells = if likely.is_empty() { allowed } else { likely };
-    model.policy.rate(&situation, cells, |cell, rating| rated.push((cell, rating)));
+    let mut entries = Vec::new();
+    model.policy.rate(&situation, if likely.is_empty() { allowed } else { likely }, &[0; CELL_SLOTS], &mut entries);
+    let mut rated = Vec::from_iter(entries.into_iter().map(rated));
     rng.shuffle(&mut rated);
     rated.sort_by_key(|&(_, rating)| Reverse(rating));
     rated.iter().map(|&(cell, rating)| Move { cell, rank: 0, shortfall: rated[0].1 - rating }).collect()

@@ -1,21 +1,25 @@
 //! Hands out a node's moves, the most likely first, and rates them only if the remembered one is not enough.
 
-use super::node::Searcher;
-use super::visit::Visit;
-use crate::engine::board::CELL_SLOTS;
-use crate::engine::model::Situation;
+use super::visit::{Move, Visit};
+use crate::engine::board::{Board, CELL_SLOTS};
+use crate::engine::model::{Policy, Ratings, Situation, rated};
 use crate::engine::tuning::{HISTORY_LIMIT, HISTORY_PER_PLY, KILLER_BONUS, PLY};
+use crate::engine::vectors::widened;
 
-#[derive(Clone, Copy)]
-pub(super) struct Move {
-    pub(super) cell: usize,
-    /// How many moves of its node came before it.
-    pub(super) rank: usize,
-    /// How far its rating falls short of the best in its node.
-    pub(super) shortfall: i32,
+const KILLERS: usize = 64;
+
+/// What one search knows of the order in which to try moves.
+pub(super) struct Order<'a> {
+    policy: &'a Policy,
+    /// The rated moves of every node from the root to the current one.
+    stack: Vec<i32>,
+    /// For each player, how moves have fared elsewhere in this search, which adds to their ratings.
+    earned: [Ratings; 2],
+    /// For each ply, the last move that was too good for the opponent to allow.
+    killers: [u16; KILLERS],
 }
 
-/// One node's part of the stack, in which a move is its rating and its cell in one number.
+/// One node's part of the stack.
 pub(super) struct Moves {
     visit: Visit,
     remembered: Option<usize>,
@@ -25,65 +29,47 @@ pub(super) struct Moves {
     best_rating: i32,
 }
 
-impl Moves {
-    #[inline]
-    pub(super) fn new(searcher: &Searcher, visit: Visit, remembered: Option<usize>) -> Moves {
-        Moves { visit, remembered, start: searcher.stack.len(), next: None, best_rating: 0 }
+impl Order<'_> {
+    pub(super) fn new(policy: &Policy) -> Order<'_> {
+        Order { policy, stack: Vec::new(), earned: [[0; CELL_SLOTS]; 2], killers: [u16::MAX; KILLERS] }
     }
 
     #[inline]
-    pub(super) fn pick(&mut self, searcher: &mut Searcher, rank: usize) -> Option<Move> {
-        if let Some(cell) = self.remembered.filter(|_| rank == 0) {
+    pub(super) fn start(&self, visit: Visit, remembered: Option<usize>) -> Moves {
+        Moves { visit, remembered, start: self.stack.len(), next: None, best_rating: 0 }
+    }
+
+    #[inline]
+    pub(super) fn pick(&mut self, moves: &mut Moves, board: &Board, rank: usize) -> Option<Move> {
+        if let Some(cell) = moves.remembered.filter(|_| rank == 0) {
             return Some(Move { cell, rank, shortfall: 0 });
         }
-        if self.next.is_none() {
-            self.rate(searcher);
+        if moves.next.is_none() {
+            self.rate(board, moves.visit);
         }
         loop {
-            let next = self.next.unwrap_or(self.start);
-            let rest = &mut searcher.stack[next..];
-            let best = rest.iter().copied().max()?;
-            rest.swap(0, rest.iter().position(|&other| other == best)?);
-            let (rating, cell) = (best >> CELL_SLOTS.ilog2(), best as usize % CELL_SLOTS);
-            if self.next.replace(next + 1).is_none() {
-                self.best_rating = rating;
+            let next = moves.next.unwrap_or(moves.start);
+            let (cell, rating) = rated(take_greatest(&mut self.stack[next..])?);
+            if moves.next.replace(next + 1).is_none() {
+                moves.best_rating = rating;
             }
-            if Some(cell) != self.remembered {
-                return Some(Move { cell, rank, shortfall: self.best_rating - rating });
+            if Some(cell) != moves.remembered {
+                return Some(Move { cell, rank, shortfall: moves.best_rating - rating });
             }
         }
     }
 
     #[inline]
-    pub(super) fn finish(self, searcher: &mut Searcher) {
-        searcher.stack.truncate(self.start);
+    pub(super) fn finish(&mut self, moves: Moves) {
+        self.stack.truncate(moves.start);
     }
 
-    fn rate(&self, searcher: &mut Searcher) {
-        let Visit { mover, ply, .. } = self.visit;
-        let situation = Situation::of(searcher.board, mover);
-        let History { earned, killers } = &searcher.history;
-        let (earned, killer) = (&earned[mover.index()], usize::from(killers[ply as usize % KILLERS]));
-        searcher.policy.rate(&situation, situation.candidates(), |cell, rating| {
-            let bonus = i32::from(earned[cell % CELL_SLOTS]) + if cell == killer { KILLER_BONUS } else { 0 };
-            searcher.stack.push((rating + bonus) << CELL_SLOTS.ilog2() | cell as i32);
-        });
-    }
-}
-
-const KILLERS: usize = 64;
-
-/// How moves have fared elsewhere in this search, which adds to their ratings.
-pub(super) struct History {
-    /// By player and cell.
-    earned: [[i16; CELL_SLOTS]; 2],
-    /// For each ply, the last move that was too good for the opponent to allow.
-    killers: [u16; KILLERS],
-}
-
-impl History {
-    pub(super) fn new() -> History {
-        History { earned: [[0; CELL_SLOTS]; 2], killers: [u16::MAX; KILLERS] }
+    fn rate(&mut self, board: &Board, Visit { mover, ply, .. }: Visit) {
+        let situation = Situation::of(board, mover);
+        let (earned, killer) = (&mut self.earned[mover.index()], self.killers[ply as usize % KILLERS]);
+        earned[usize::from(killer) % CELL_SLOTS] += KILLER_BONUS;
+        self.policy.rate(&situation, situation.candidates(), earned, &mut self.stack);
+        earned[usize::from(killer) % CELL_SLOTS] -= KILLER_BONUS;
     }
 
     /// Moves a cell's rating up or down, by less the further it has already moved.
@@ -97,5 +83,19 @@ impl History {
         }
         let earned = &mut self.earned[visit.mover.index()][cell % CELL_SLOTS];
         *earned += (bonus - i32::from(*earned) * bonus.abs() / HISTORY_LIMIT) as i16;
+    }
+}
+
+widened! {
+    /// The first entry takes its place. No two are equal.
+    fn take_greatest(entries: &mut [i32]) -> Option<i32> {
+        let (first, mut greatest) = (*entries.first()?, i32::MIN);
+        for &entry in &*entries {
+            greatest = greatest.max(entry);
+        }
+        for entry in entries {
+            *entry = if *entry == greatest { first } else { *entry };
+        }
+        Some(greatest)
     }
 }

@@ -1,12 +1,13 @@
 //! Principal variation search, with unlikely moves reduced and then dropped.
 
+use super::fours::win_by_fours;
 use super::memory::Entry;
-use super::moves::{History, Move, Moves};
+use super::moves::Order;
 use super::score::{DECISIVE, is_decisive, win_at};
-use super::visit::Visit;
+use super::visit::{Move, Visit};
 use crate::engine::board::{Board, Played, Threat, Urgency};
 use crate::engine::budget::{Budget, Spent};
-use crate::engine::model::{Evaluator, Model, Policy};
+use crate::engine::model::{Evaluator, Model};
 use crate::engine::table::Table;
 use crate::engine::tuning::{
     HOPELESS_MARGIN, MOST_DEFENCES, PARRY_COST, PARRY_MARGIN, PARRY_OVERTIME, PASS_COST, PASS_DEPTH, PASS_MARGIN, PLY,
@@ -14,25 +15,20 @@ use crate::engine::tuning::{
 };
 use crate::game::Seat;
 
-pub(in crate::engine) struct Searcher<'a> {
-    pub(super) board: &'a mut Board,
-    pub(super) budget: Budget,
-    pub(super) policy: &'a Policy,
-    /// The moves of every node from the root to the current one.
-    pub(super) stack: Vec<i32>,
-    pub(super) history: History,
+pub(super) struct Searcher<'a> {
+    board: &'a mut Board,
+    budget: Budget,
+    order: Order<'a>,
     evaluator: Evaluator<'a>,
     table: Table<Entry>,
 }
 
 impl<'a> Searcher<'a> {
-    pub(in crate::engine) fn new(board: &'a mut Board, model: &'a Model, budget: Budget) -> Searcher<'a> {
+    pub(super) fn new(board: &'a mut Board, model: &'a Model, budget: Budget) -> Searcher<'a> {
         Searcher {
-            table: Table::new(board.free().into_iter().count(), budget.expected_nodes()),
+            table: Table::new(board.free().len(), budget.expected_nodes()),
             evaluator: Evaluator::new(&model.network, board),
-            policy: &model.policy,
-            stack: Vec::new(),
-            history: History::new(),
+            order: Order::new(&model.policy),
             board,
             budget,
         }
@@ -113,7 +109,7 @@ impl<'a> Searcher<'a> {
             return Ok(guess);
         }
         let tried_fours = known.is_some_and(Entry::tried_fours);
-        if !tried_fours && let Some(plies) = self.win_by_fours(visit.mover)? {
+        if !tried_fours && let Some(plies) = win_by_fours(self.board, visit.mover, &mut self.budget)? {
             let score = win_at(visit.ply + plies);
             self.remember(key, Entry::new(Visit { beta: score, ..visit }, score, estimate, None));
             return Ok(score);
@@ -154,28 +150,28 @@ impl<'a> Searcher<'a> {
         guess: i32,
     ) -> Result<(i32, Option<usize>), Spent> {
         let (mut best_score, mut best) = (-win_at(visit.ply + 4), None);
-        let mut moves = Moves::new(self, visit, remembered);
+        let mut moves = self.order.start(visit, remembered);
         for rank in 0..MOST_DEFENCES {
             // While every move so far loses, the search must go on looking for a defence.
             let may_stop = best_score > -DECISIVE;
             if may_stop && visit.is_too_late(rank) {
                 break;
             }
-            let next = moves.pick(self, rank).filter(|&next| !(may_stop && visit.is_too_unlikely(next, guess)));
-            let Some(next) = next else { break };
+            let next = self.order.pick(&mut moves, self.board, rank);
+            let Some(next) = next.filter(|&next| !(may_stop && visit.is_too_unlikely(next, guess))) else { break };
             let score = self.score_move(visit, next)?;
             best_score = best_score.max(score);
             if score > visit.alpha {
                 (visit.alpha, best) = (score, Some(next.cell));
             }
             if !must_parry {
-                self.history.note(visit, next.cell, score >= visit.beta);
+                self.order.note(visit, next.cell, score >= visit.beta);
             }
             if score >= visit.beta {
                 break;
             }
         }
-        moves.finish(self);
+        self.order.finish(moves);
         Ok((best_score, best))
     }
 }

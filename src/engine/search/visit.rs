@@ -1,12 +1,20 @@
 //! The question put to a node, and how much effort its moves deserve.
 
-use super::moves::Move;
 use crate::engine::model::LOGIT;
 use crate::engine::tuning::{
     MOVES_TRIED, PLY, PRINCIPAL_RELIEF, REDUCTION_BY_RANK, REDUCTION_BY_SHORTFALL, ROOT_REDUCTION_PERCENT,
     SHORTFALL_TRIED,
 };
 use crate::game::Seat;
+
+#[derive(Clone, Copy)]
+pub(super) struct Move {
+    pub(super) cell: usize,
+    /// How many moves of its node came before it.
+    pub(super) rank: usize,
+    /// How far its rating falls short of the best in its node.
+    pub(super) shortfall: i32,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Visit {

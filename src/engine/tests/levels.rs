@@ -3,8 +3,8 @@ use std::collections::HashSet;
 use fastrand::Rng;
 
 use super::{after, empty, hard_within, no_time, played};
-use crate::engine::choose_move;
-use crate::game::{Cell, Level, Outcome, Position, Seat};
+use crate::engine::{choose_move, move_at};
+use crate::game::{Cell, Level, Outcome, Position, Seat, Strength};
 
 const LEVELS: [Level; 3] = [Level::Easy, Level::Medium, Level::Hard];
 
@@ -60,6 +60,29 @@ fn every_level_takes_a_win_rather_than_block() {
             assert_eq!(repertoire(position, level, 10), cells(position, &[(1, 3)]));
         }
     }
+}
+
+#[test]
+fn every_strength_takes_a_win_stays_near_the_marks_and_blocks_as_often_as_the_one_below() {
+    let start = empty(15, 15, 5);
+    let cell = |row: u8, column: u8| start.rules().cell(row.into(), column.into()).unwrap();
+    // A game's first marks settle its form, so each try is another game, with a four that runs from the edge.
+    let games = (1..=13).flat_map(|row| [2, 3, 4, 5, 6].map(|gap| (row, gap))).filter(|(row, gap)| row + gap <= 15);
+    let blocks = Strength::NUMBERS.map(|number| {
+        let blocked = games.clone().zip(0..).filter(|&((row, gap), seed)| {
+            let marks = (1..=4).flat_map(|column| [cell(row, column), cell(row + gap, column)]).take(7);
+            let threatened = marks.fold(start.clone(), |position, mark| after(&position, mark));
+            let choice = |position| move_at(position, Strength::new(number).unwrap(), no_time(seed)).unwrap();
+            let winning = after(&threatened, cell(row + gap, 4));
+            assert_eq!(choice(&winning), cell(row, 5));
+            let reply = choice(&threatened);
+            assert!(reply.row() + 3 >= row && reply.row() <= row + gap + 3 && reply.column() <= 7);
+            reply == cell(row, 5)
+        });
+        blocked.count()
+    });
+    let (blocks, all) = (Vec::from_iter(blocks), games.clone().count());
+    assert!(blocks.is_sorted() && blocks[0] < blocks[1] && blocks[2] < all && blocks[3] == all, "{blocks:?}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Tests of the whole engine. Large boards get a budget of nodes, so no result depends on the machine's speed.
 
-mod arrangement;
+mod composed;
 mod large_boards;
 mod levels;
 mod minimax;

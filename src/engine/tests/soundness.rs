@@ -129,7 +129,7 @@ fn hard_plays_a_best_move_wherever_it_can_solve() {
 #[test]
 fn every_level_finishes_games_on_extreme_boards() {
     let rng = &mut Rng::with_seed(6);
-    for (rows, columns, length) in [(3, 19, 3), (19, 3, 4), (3, 19, 19), (19, 19, 3), (19, 19, 19), (12, 13, 7)] {
+    for (rows, columns, length) in [(3, 19, 3), (19, 3, 4), (3, 20, 20), (20, 20, 3), (20, 20, 20), (12, 13, 7)] {
         let rules = empty(rows, columns, length).rules();
         let mut position = if length < 7 {
             empty(rows, columns, length)

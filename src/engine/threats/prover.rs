@@ -44,7 +44,7 @@ pub(super) struct Prover<'a> {
 
 impl Prover<'_> {
     pub(super) fn new(board: &mut Board, budget: Budget) -> Prover<'_> {
-        let failures = Table::new(board.free().into_iter().count(), budget.expected_nodes());
+        let failures = Table::new(board.free().len(), budget.expected_nodes());
         Prover { board, failures, stack: Vec::new(), budget, cut_short: false }
     }
 

@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use super::{Entrant, History, Phase, Played, Tournament, TournamentRefusal};
-use crate::game::{Level, Name};
+use crate::game::{Name, Strength};
 use crate::model::KeyHash;
 
 const MOST_IN_ROUND_ROBIN: usize = 64;
@@ -29,11 +29,11 @@ impl Tournament {
         }
     }
 
-    pub fn enter_computer(&mut self, level: Level) -> Result<(), TournamentRefusal> {
+    pub fn enter_computer(&mut self, strength: Strength) -> Result<(), TournamentRefusal> {
         match self.entrants.iter().find_map(|entrant| entrant.computer) {
-            Some(entered) if entered == level => Ok(()),
+            Some(entered) if entered == strength => Ok(()),
             Some(_) => Err(TournamentRefusal::ComputerEntered),
-            None => self.admit(Entrant { computer: Some(level), ..Entrant::new(None, Name::COMPUTER) }),
+            None => self.admit(Entrant { computer: Some(strength), ..Entrant::new(None, Name::COMPUTER) }),
         }
     }
 

@@ -17,7 +17,7 @@ use std::time::Duration;
 use uuid::Uuid;
 
 use super::{Conditions, KeyHash, Receipt, Score};
-use crate::game::{Access, Level, Metadata, Moment, Name, word_enum};
+use crate::game::{Access, Metadata, Moment, Name, Strength, word_enum};
 
 const WAITS_FOR: Duration = Duration::from_secs(30 * 86_400);
 /// An entry that is repeated changes nothing, so only the other changes need theirs.
@@ -81,7 +81,7 @@ pub struct Programme {
 pub struct Entrant {
     /// `None` for the computer, and once it has been removed.
     pub account: Option<Uuid>,
-    pub computer: Option<Level>,
+    pub computer: Option<Strength>,
     pub name: Name,
     pub has_withdrawn: bool,
     pub history: History,
@@ -141,7 +141,7 @@ pub enum TournamentRefusal {
     TooFew,
     #[error("This account cannot enter again: the owner has taken it out, or it has withdrawn since the start.")]
     Barred,
-    #[error("The computer is in this tournament already, at another level.")]
+    #[error("The computer is in this tournament already, at another strength.")]
     ComputerEntered,
 }
 

@@ -14,7 +14,7 @@ use crate::store::{ReadKind, events};
 /// For the events of a replica that has died.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 /// Lets the events that come meanwhile share a transaction.
-const LEAST_PAUSE: Duration = Duration::from_millis(100);
+const LEAST_PAUSE: Duration = Duration::from_millis(250);
 const FOLLOW_EVERY: Duration = Duration::from_millis(200);
 
 impl Feed {

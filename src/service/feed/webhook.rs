@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use serde_json::json;
+use serde_json::value::RawValue;
 use tokio::time::{Instant, sleep_until, timeout_at};
 use uuid::Uuid;
 
@@ -21,12 +21,12 @@ use crate::vital::vital;
 
 /// By each sender.
 const AT_ONCE: usize = 16;
-const MOST_CLAIMED: usize = 512;
+const MOST_CLAIMED: usize = 1024;
 /// A claim that is older is given back, so that it cannot lapse while the receiver takes its time.
 const STARTED_WITHIN: Duration = Duration::from_secs(5);
 const HELD_FOR: Duration = Duration::from_secs(25);
 /// Between two exchanges with the store, so that each is for many events; and between two looks for any.
-const LEAST_PAUSE: Duration = Duration::from_millis(100);
+const LEAST_PAUSE: Duration = Duration::from_millis(250);
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 /// After this many signs in a row that the receiver is away, it is sent one event a second.
 const AWAY_AFTER: u32 = 8;
@@ -60,8 +60,8 @@ impl Feed {
     pub async fn send_test(&self, caller: &Caller) -> Result<(Uuid, Result<(), Failure>), Error> {
         caller.identity.require_admin()?;
         let (receiver, now) = (&self.webhook.as_ref().ok_or(Error::WebhookOff)?.receiver, self.storage.now());
-        let event =
-            EventView { id: Uuid::new_v4(), r#type: "webhook.test".into(), timestamp: Time(now), data: json!({}) };
+        let data = RawValue::from_string("{}".into()).expect("that is JSON");
+        let event = EventView { id: Uuid::new_v4(), r#type: "webhook.test".into(), timestamp: Time(now), data };
         Ok((event.id, receiver.post(&event, now).await))
     }
 

@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::access::authorise;
 use super::decide::{Decision, Draft, LookedUp, Times, decide};
 use super::{Changed, Chore, Command, Games};
-use crate::game::{Action, Cell, Game, Level, Moment, OfferKind, Position};
+use crate::game::{Action, Cell, Game, Moment, OfferKind, Position, Strength};
 use crate::model::{Couple, Record, ShortId};
 use crate::service::storage::Lock;
 use crate::service::time_limit::TimeLimit;
@@ -170,10 +170,10 @@ impl Games {
     pub(in crate::service) async fn first_move(
         &self,
         position: &Position,
-        level: Level,
+        strength: Strength,
         client: IpAddr,
     ) -> Result<Cell, Error> {
-        self.thinker.choose_move(client, position, level, None).await
+        self.thinker.choose_move(client, position, strength, None).await
     }
 
     /// If it is the computer's turn, plays its move. Its thinking is charged to neither clock nor time limit.
@@ -188,11 +188,11 @@ impl Games {
         now: &mut Moment,
         limit: &mut TimeLimit,
     ) -> Result<(), Error> {
-        let Some(level) = game.computer_to_move() else { return Ok(()) };
+        let Some(strength) = game.computer_to_move() else { return Ok(()) };
         let time_left =
             deadline.filter(|_| self.storage.is_shared()).map(|deadline| now.until(deadline.minus(TIME_TO_SAVE)));
         let cell =
-            limit.paused_for(Box::pin(self.thinker.choose_move(client, game.position(), level, time_left))).await?;
+            limit.paused_for(Box::pin(self.thinker.choose_move(client, game.position(), strength, time_left))).await?;
         *now = self.storage.now();
         game.play(None, cell.into(), *now).map_err(|refusal| Error::Internal(format!("the computer erred: {refusal}")))
     }

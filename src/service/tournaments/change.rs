@@ -101,8 +101,8 @@ impl Tournaments {
                     let (pairs, field) = paired.map_err(|error| Error::Internal(format!("pairing failed: {error}")))?;
                     request.paired = Some((field, pairs));
                 }
-                Err(Setback::NeedsFirstMove(position, level)) => {
-                    let cell = limit.paused_for(self.games.first_move(&position, level, caller.address)).await?;
+                Err(Setback::NeedsFirstMove(position, strength)) => {
+                    let cell = limit.paused_for(self.games.first_move(&position, strength, caller.address)).await?;
                     request.first_move = Some((position, cell));
                 }
             }

@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use super::unless_deleted;
-use crate::game::{Applicant, Cell, Game, Level, Moment, Position, Seat, Setup, Slot};
+use crate::game::{Applicant, Cell, Game, Moment, Position, Seat, Setup, Slot, Strength};
 use crate::model::{Correction, Field, Fixture, Pairs, Phase, Record, Seating, Tournament};
 use crate::service::games::introduce;
 use crate::service::openings::opening_for;
@@ -17,7 +17,7 @@ pub enum Step {
     Enter(Option<Uuid>),
     Withdraw,
     /// By the owner or the admin, as are the next five.
-    EnterComputer(Level),
+    EnterComputer(Strength),
     Bar(Uuid),
     Start,
     Correct(Correction, Seating),
@@ -46,7 +46,7 @@ pub(super) struct Request {
 pub(super) enum Setback {
     Refused(Error),
     NeedsPairs(Field),
-    NeedsFirstMove(Position, Level),
+    NeedsFirstMove(Position, Strength),
 }
 
 impl<E: Into<Error>> From<E> for Setback {
@@ -101,7 +101,7 @@ impl Request {
                 }
             }
             Step::Withdraw => tournament.withdraw(self.identity.signed_in()?.id),
-            Step::EnterComputer(level) => tournament.enter_computer(level)?,
+            Step::EnterComputer(strength) => tournament.enter_computer(strength)?,
             Step::Bar(account) => tournament.bar(account).then_some(()).ok_or(Error::NoSuchEntrant)?,
             // Its owner's removal deletes it.
             Step::Start if asker.is_none() && self.identity != Identity::Admin => return Err(Error::InvalidKey),
@@ -149,9 +149,9 @@ impl Request {
             introduce::seat(&mut game, seat, account, accounts)
                 .expect("only those who answered the roll are given games");
         }
-        if let Some(level) = game.computer_to_move() {
+        if let Some(strength) = game.computer_to_move() {
             let known = self.first_move.as_ref().filter(|(position, _)| position == game.position());
-            let &(_, cell) = known.ok_or_else(|| Setback::NeedsFirstMove(game.position().clone(), level))?;
+            let &(_, cell) = known.ok_or_else(|| Setback::NeedsFirstMove(game.position().clone(), strength))?;
             game.play(None, cell.into(), self.now)?;
         }
         Ok(Record { id: fixture.game, ..Record::new(game, self.now) })

@@ -11,6 +11,7 @@ const READ_KEY: &str = "a-key-that-only-reads";
 /// answer that is not about the caller.
 const TABLE: &str = "
     POST   /games                            .            ..S.F.  RRS.F.
+    POST   /games/import                     .            ..S.F.  RRS.F.
     GET    /games                            .            .I....  RR....
     GET    /games/{id}                       .            ......  ......
     DELETE /games/{id}                       .            RFSFF.  RFSFF.
@@ -22,6 +23,8 @@ const TABLE: &str = "
     GET    /events                           games={id}   ......  ......
     GET    /games/{id}/presence              .            ......  ......
     GET    /games/{id}/board.svg             .            ......  ......
+    GET    /games/{id}/record.sgf            .            ......  ......
+    GET    /games/{id}/record.psq            .            ......  ......
     GET    /games/{id}/analysis              .            ......  HHHH..
     GET    /games/{id}/review                .            ......  HHHH..
     POST   /analysis                         .            ......  HHHH..
@@ -112,8 +115,8 @@ async fn answers(server: &Server, [method, route, query, ..]: [&str; 5]) -> Stri
         .replace("{number}", "1");
     let (http, mut letters) = (reqwest::Client::builder().no_proxy().build().unwrap(), String::new());
     for bearer in ["", game.token(1), &suspended.key, &stranger.key, READ_KEY, ADMIN_KEY] {
-        let response = http.request(method.parse().unwrap(), &path).header("noughts-token", bearer).send();
-        let response = response.await.unwrap();
+        let response = http.request(method.parse().unwrap(), &path).header("noughts-token", bearer);
+        let response = response.body(if route == "/games/import" { "(;)" } else { "" }).send().await.unwrap();
         letters.push(match response.status().as_u16() {
             200..=204 => '.',
             status => match response.text().await.unwrap().parse::<Value>().unwrap()["code"].as_str().unwrap() {

@@ -3,6 +3,7 @@ use crate::support::*;
 on_every_store!(
     the_reply_is_part_of_the_same_change,
     the_computer_grants_undo_and_rematch_but_no_draw,
+    a_strength_is_shown_with_its_nearest_word_and_outlasts_a_rematch,
     analysis_values_every_move
 );
 
@@ -43,6 +44,40 @@ async fn the_computer_grants_undo_and_rematch_but_no_draw(backend: Backend) {
             .await
             .refused(409, "nothing_to_undo");
     }
+}
+
+async fn a_strength_is_shown_with_its_nearest_word_and_outlasts_a_rematch(backend: Backend) {
+    // Each change is then read from the store.
+    let server =
+        Server::start_with(backend, if backend == Backend::Memory { &[] } else { &["--memory-games=1"] }).await;
+    let words = ["easy", "easy", "medium", "medium", "medium", "medium", "hard", "hard", "hard", "hard"];
+    let games = join_all((1..=10).map(|strength| server.create(json!({"strength": strength})))).await;
+    for ((strength, word), game) in (1..).zip(words).zip(games) {
+        let players = json!([{"computer": null, "strength": null}, {"computer": word, "strength": strength}]);
+        assert_has(&game.play(&[5]).await["players"], &players);
+        game.post("/resign").await.ok();
+        let rematch = Game::new(&server, &json!({"id": game.post("/rematch").await.ok()["rematch_id"]}));
+        assert_has(&rematch.read().await["players"], &players);
+    }
+    for (host, strength) in [(json!({"computer": "medium"}), 4), (json!({"computer": "hard", "strength": "8"}), 8)] {
+        assert_eq!(
+            server.create(json!({"players": [host, {}]})).await.read().await["players"][0]["strength"],
+            strength
+        );
+    }
+
+    let owner = Account::new(&server, "Ann").await;
+    let cup = format!("/tournaments/{}", owner.post("/tournaments").await.expect(201)["id"].as_str().unwrap());
+    for entrant in ["?strength=6", "?computer=medium&strength=6", ""] {
+        owner.post(&format!("{cup}/players{entrant}")).await.ok();
+    }
+    owner.post(&format!("{cup}/players?computer=medium")).await.refused(409, "not_allowed");
+    assert_has(
+        &owner.post(&format!("{cup}/start")).await.ok()["standings"][0],
+        &json!({"computer": "medium", "strength": 6}),
+    );
+    let strengths = each(&owner.get(&format!("{cup}/games")).await.ok()["games"][0]["players"], "strength");
+    assert!(strengths.as_array().unwrap().contains(&json!(6)), "{strengths}");
 }
 
 async fn analysis_values_every_move(backend: Backend) {

@@ -32,7 +32,7 @@ fn any_json(known: &Vocabulary) -> impl Strategy<Value = Value> + use<> {
     let words = ["x", "O", "2", "", "_", "random", "x.o/.x./..."].map(Value::from);
     let names = [&known.names[..], &["unknown".into()]].concat();
     let leaf = prop_oneof![
-        4 => (-1..21).prop_map(Value::from),
+        4 => (-1..22).prop_map(Value::from),
         2 => prop::sample::select([&known.words[..], &words].concat()),
         1 => any::<i64>().prop_map(Value::from),
         1 => any::<f64>().prop_map(Value::from),
@@ -133,7 +133,9 @@ async fn no_body_makes_a_handler_fail() {
     let server = Server::start_with(Backend::Memory, &["--think-ms=10", "--rate-limit=0"]).await;
     let (document, mut all) = (server.get("/openapi.json").await.ok(), BTreeSet::new());
     for (route, operations) in document["paths"].as_object().unwrap() {
-        for (method, _) in operations.as_object().unwrap().iter().filter(|(_, one)| one["requestBody"].is_object()) {
+        // A record's readers have a fuzz target of their own.
+        let takes_json = |operation: &Value| operation["requestBody"]["content"]["application/json"].is_object();
+        for (method, _) in operations.as_object().unwrap().iter().filter(|(_, operation)| takes_json(operation)) {
             let statuses = fuzz(&server, &document, route, method).await;
             let reached_handler = [200, 201, 409].iter().any(|status| statuses.contains(status));
             assert!(reached_handler && statuses.contains(&400) && statuses.contains(&422), "{route}: {statuses:?}");

@@ -151,7 +151,7 @@ async fn a_bodys_faults_say_how_each_field_is_wrong() {
         (r#"{"access": 1}"#, "/access", "type"),
         (r#"{"first_player": true}"#, "/first_player", "type"),
         (r#"{"players": "A"}"#, "/players", "type"),
-        (r#"{"size": 20}"#, "/size", "range"),
+        (r#"{"size": 21}"#, "/size", "range"),
         (r#"{"win_length": 4}"#, "/win_length", "range"),
         (r#"{"first_player": 3}"#, "/first_player", "range"),
         (r#"{"players": ["A", "B", "C"]}"#, "/players", "range"),
@@ -200,7 +200,7 @@ async fn forms_and_queries_give_the_same_reasons() {
         ("acess=private", "acess", "unknown"),
         ("size=4&size=4", "size", "repeated"),
         ("size=big", "size", "type"),
-        ("size=20", "size", "range"),
+        ("size=21", "size", "range"),
         ("size=4&rows=4", "size", "conflict"),
         ("access=secret", "access", "value"),
     ] {

@@ -91,6 +91,8 @@ impl Game {
 
 /// A player as a plain game shows one.
 pub fn player(number: u8, name: &str, symbol: &str, computer: Option<&str>) -> Value {
-    json!({"number": number, "name": name, "symbol": symbol, "computer": computer,
+    let strength =
+        computer.and_then(|word| [("easy", 1), ("medium", 4), ("hard", 10)].into_iter().find(|one| one.0 == word));
+    json!({"number": number, "name": name, "symbol": symbol, "computer": computer, "strength": strength.map(|one| one.1),
         "account": null, "remaining_ms": null, "rating": null, "rating_change": null})
 }

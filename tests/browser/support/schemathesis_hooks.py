@@ -60,6 +60,8 @@ def names_an_id(case):
 
 
 def aim_at_game(case, count):
+    if case.operation.path == "/games/import" and count % 2 == 0:
+        case.body = b"(;SZ[15];B[hh])"
     if not names_an_id(case):
         return
     lap, place = divmod(count, len(GAMES))

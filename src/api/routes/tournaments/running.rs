@@ -11,29 +11,27 @@ use crate::api::fault::Fault;
 use crate::api::format::Format;
 use crate::api::input::{Object, Required, fields};
 use crate::api::reply::Reply;
-use crate::api::routes::parts::Nothing;
-use crate::game::Level;
+use crate::api::routes::parts::{Computer, Nothing};
 use crate::model::Ruling;
 use crate::service::{Caller, Step};
 
 fields! {
-    /// With neither field, you enter yourself.
+    /// With no field, you enter yourself. The owner may enter the computer, once; its games are unrated.
     struct NewEntrant -> Step {
-        /// For the owner: enters the computer, once. Its games are unrated.
-        computer: Level,
         /// For the admin: enters that account.
         account: Uuid,
+        ..computer: Computer,
     }
     {"examples": [{}, {"computer": "medium"}]}
 }
 
 impl NewEntrant {
     fn finish(self, given: &Object) -> Option<Step> {
-        match (self.computer, self.account) {
+        match (self.computer?, self.account) {
             (Some(_), Some(_)) => {
-                given.reject("account", Fault::Conflict, "cannot be given with computer: enter one at a time")
+                given.reject("account", Fault::Conflict, "cannot be given with the computer: enter one at a time")
             }
-            (Some(level), None) => Some(Step::EnterComputer(level)),
+            (Some(strength), None) => Some(Step::EnterComputer(strength)),
             (None, account) => Some(Step::Enter(account)),
         }
     }

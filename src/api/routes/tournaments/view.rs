@@ -12,6 +12,7 @@ use crate::api::reply;
 use crate::api::routes::parts::OpeningKind;
 use crate::api::view::{BoardView, ClockView, TallyView, Time};
 use crate::api::words;
+use crate::game::Strength;
 use crate::game::Word;
 use crate::model;
 use crate::service::Saved;
@@ -81,6 +82,8 @@ pub struct Standing<'a> {
     pub name: &'a str,
     #[schema(required, value_type = Option<words::Level>)]
     computer: Option<&'a str>,
+    #[schema(required, minimum = 1, maximum = 10)]
+    strength: Option<u8>,
     /// 1 for a win, ½ for a draw, and a round's full points for a bye.
     pub points: f64,
     #[serde(flatten)]
@@ -149,7 +152,8 @@ pub fn standings(tournament: &model::Tournament) -> Vec<Standing<'_>> {
         rank: line.rank,
         account: line.entrant.account,
         name: line.entrant.name.as_str(),
-        computer: line.entrant.computer.map(Word::word),
+        computer: line.entrant.computer.map(|strength| strength.level().word()),
+        strength: line.entrant.computer.map(Strength::number),
         points: f64::from(line.half_points) / 2.0,
         tally: line.tally.into(),
         forfeits: line.entrant.history.forfeits,

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::values::Checked;
-use crate::game::{Game, Metadata, Opening, Parts, Slot};
+use crate::game::{Game, Metadata, Opening, Parts, Slot, Strength};
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,6 +20,9 @@ pub struct StoredAdditions<'a> {
     /// The round, and each seat's place among the entrants.
     #[serde(skip_serializing_if = "Option::is_none")]
     slot: Option<(u16, [u16; 2])>,
+    /// The computer's, where the document has only the nearest word.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strength: Option<u8>,
 }
 
 /// `None` if there are none.
@@ -29,6 +32,7 @@ pub fn encode(game: &Game) -> Option<String> {
         metadata: Cow::Borrowed(game.metadata().entries()),
         opening: game.opening().map(|opening| (opening.cells.iter().map(number).collect(), opening.is_return)),
         slot: game.extras().slot.map(|slot| (slot.round, slot.places)),
+        strength: game.players().find_map(|(_, player)| player.computer?.between_words()),
     };
     (additions != StoredAdditions::default()).then(|| serde_json::to_string(&additions).expect("they are plain data"))
 }
@@ -42,6 +46,12 @@ impl StoredAdditions<'_> {
         // A replica on schema 2 lets a second player join without placing it.
         let is_kept = |opening: &Opening| parts.guest.is_none() || parts.position.moves().starts_with(&opening.cells);
         let opening = self.opening.map(opening).transpose()?.filter(is_kept);
+        if let Some(number) = self.strength {
+            let strength = Strength::new(number.into()).ok_or("its computer's strength is out of range")?;
+            for player in [&mut parts.host].into_iter().chain(&mut parts.guest) {
+                player.computer = player.computer.and(Some(strength));
+            }
+        }
         parts.add(
             Metadata::new(self.metadata.into_owned()),
             opening,

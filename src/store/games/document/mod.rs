@@ -17,7 +17,8 @@ use self::ending::StoredEnding;
 use self::extras::StoredExtras;
 use self::values::{Checked, moment, seat, word};
 use crate::game::{
-    Extras, Game, Name, Offer, OfferKind, Offers, Parts, Player, Position, RematchOffers, Rules, Stoppage, Symbol, Word,
+    Extras, Game, Level, Name, Offer, OfferKind, Offers, Parts, Player, Position, RematchOffers, Rules, Stoppage,
+    Strength, Symbol, Word,
 };
 use crate::model::{Digest, Receipt, Record, Secrets};
 use crate::store::{Found, StoreError};
@@ -243,11 +244,12 @@ impl<'a> Document<'a> {
 impl<'a> StoredPlayer<'a> {
     fn of(player: &'a Player) -> StoredPlayer<'a> {
         let Player { name, symbol, computer } = player;
-        StoredPlayer { name: name.as_str().into(), symbol: symbol.as_str().into(), computer: computer.map(Word::word) }
+        let computer = computer.map(|strength| strength.level().word());
+        StoredPlayer { name: name.as_str().into(), symbol: symbol.as_str().into(), computer }
     }
 
     fn player(&self) -> Checked<Player> {
-        let computer = self.computer.map(word).transpose()?;
+        let computer = self.computer.map(word::<Level>).transpose()?.map(Strength::from);
         Ok(Player { name: Name::restore(&self.name)?, symbol: Symbol::restore(&self.symbol)?, computer })
     }
 }

@@ -13,7 +13,7 @@ fn a_document_that_the_rules_could_not_have_made_is_refused() {
     for (from, to, cause) in [
         (r#""format":1"#, r#""format":3"#, "format is 3"),
         (r#""format":1"#, r#""format":1,"extra":1"#, "unknown field"),
-        (r#""rows":3"#, r#""rows":20"#, "sides"),
+        (r#""rows":3"#, r#""rows":21"#, "sides"),
         (r#""moves":[]"#, r#""moves":[10]"#, "off the board"),
         (r#""moves":[]"#, r#""moves":[1,4,2,5,3,6]"#, "over"),
         (r#""moves":[]"#, r#""moves":[1,4,2,5,3],"stoppage":"timeout""#, "ended twice"),

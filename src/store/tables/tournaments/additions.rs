@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::game::{Metadata, Moment, Word};
+use crate::game::{Level, Metadata, Moment, Strength, Word};
 use crate::model::{Correction, History, KeyHash, Programme, Tournament};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -22,6 +22,8 @@ struct Additions<'a> {
     /// Its place, and its level.
     #[serde(borrow)]
     computer: Option<(usize, &'a str)>,
+    /// Where that level is only the nearest.
+    strength: Option<u8>,
     /// By place, from the start: byes, forfeits, misses, whether it has come, its balance of starts, and its run.
     histories: Vec<(u32, u32, u32, bool, i32, i32)>,
     barred: Vec<KeyHash>,
@@ -44,7 +46,11 @@ pub fn encode(tournament: &Tournament) -> String {
         starts_at: starts_at.map(|time| time.0),
         pause_seconds,
         next_round_at: tournament.next_round_at.map(|time| time.0),
-        computer: entrants.iter().enumerate().find_map(|(place, entrant)| Some((place, entrant.computer?.word()))),
+        computer: entrants
+            .iter()
+            .enumerate()
+            .find_map(|(place, entrant)| Some((place, entrant.computer?.level().word()))),
+        strength: entrants.iter().find_map(|entrant| entrant.computer?.between_words()),
         histories: entrants.iter().filter(|_| tournament.round > 0).map(|entrant| history(entrant.history)).collect(),
         barred: tournament.barred.clone(),
         corrections: tournament
@@ -63,7 +69,11 @@ pub fn encode(tournament: &Tournament) -> String {
 pub fn add_to(mut tournament: Tournament, text: &str) -> Option<Tournament> {
     let stored: Additions = serde_json::from_str(text).ok()?;
     if let Some((place, level)) = stored.computer {
-        tournament.entrants.get_mut(place)?.computer = Some(Word::from_word(level)?);
+        let strength = match stored.strength {
+            Some(number) => Strength::new(number.into()),
+            None => Level::from_word(level).map(Strength::from),
+        };
+        tournament.entrants.get_mut(place)?.computer = Some(strength?);
     }
     for (entrant, (byes, forfeits, misses, has_come, balance, run)) in
         tournament.entrants.iter_mut().zip(stored.histories)
