@@ -3,39 +3,52 @@
 import { showAccount } from "./account/account.js";
 import { showGame } from "./game/game.js";
 import { showHome } from "./home/home.js";
+import { keepDrawn, redraw } from "./lib/redraw.js";
 import { showLeaderboard } from "./ratings/leaderboard.js";
 import { showPlayer } from "./ratings/player.js";
+import { showImport } from "./review/import.js";
 import { showReview } from "./review/review.js";
+import { may, readCapabilities } from "./state/capabilities.js";
+import { startFollowing } from "./state/follow.js";
 import { resumeOutbox } from "./state/outbox.js";
+import { quietly } from "./state/reads.js";
 import { showTournament } from "./tournaments/tournament.js";
 import { showTournaments } from "./tournaments/tournaments.js";
 import { startFrame } from "./ui/frame.js";
 
 /**
  * A screen's signal is aborted on leaving it.
- * @type {[RegExp, (signal: AbortSignal, id: string) => void][]}
+ * @type {[RegExp, (signal: AbortSignal, ...parts: string[]) => void][]}
  */
 const ROUTES = [
-  [/^#\/games\/([\w-]+)\/review/, showReview],
+  [/^#\/games\/([\w-]+)\/review\/?(\d*)/, showReview],
   [/^#\/games\/([\w-]+)/, showGame],
   [/^#\/players\/([\w-]+)/, showPlayer],
   [/^#\/tournaments\/([\w-]+)/, showTournament],
   [/^#\/tournaments/, showTournaments],
   [/^#\/leaderboard/, showLeaderboard],
   [/^#\/account/, showAccount],
+  [/^#\/import/, showImport],
 ];
 
 let screen = new AbortController();
+let allowed = "";
+
+const nowAllowed = () => [may.browse(), may.analyse()].join();
 
 function route() {
   screen.abort();
-  screen = new AbortController();
+  [screen, allowed] = [new AbortController(), nowAllowed()];
   const address = location.hash.toLowerCase();
   const [pattern, show] = ROUTES.find(([candidate]) => candidate.test(address)) ?? [/^/, showHome];
-  show(screen.signal, pattern.exec(address)?.[1] ?? "");
+  show(screen.signal, ...(pattern.exec(address)?.slice(1) ?? []));
+  redraw();
 }
 
 startFrame();
 resumeOutbox();
+startFollowing();
 addEventListener("hashchange", route);
-route();
+// A screen reads only what it may.
+keepDrawn(() => allowed !== nowAllowed() && route());
+quietly(readCapabilities().then(redraw));

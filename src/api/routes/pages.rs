@@ -54,6 +54,10 @@ pub fn assets() -> Router<App> {
         let in_edition = async move |uri: Uri| edition_file(&uri, name, text);
         router = router.route(&format!("/editions/{{edition}}/{name}"), get(in_edition));
     }
+    for (name, text) in web::PACKAGE {
+        router =
+            router.route(&format!("/client/{name}"), get(async move || file(name, text.as_bytes(), CLIENT_POLICY)));
+    }
     for name in SWAGGER_FILES {
         router = router.route(&format!("/docs/{name}"), get(async move || swagger_file(name)));
     }

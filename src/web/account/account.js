@@ -1,20 +1,21 @@
 // The reader's account: its name, its key for another device, and its removal.
 
-/** @import { HeldAccount } from "../state/account.js" */
-/** @import { Action } from "../ui/buttons.js" */
+/** @import { Action } from "../client/view/buttons.js" */
 
-import { codeOf } from "../net/request.js";
-import { account, accountChanged, keepAccount } from "../state/account.js";
-import { ensureKey, removeAccount, renameAccount, replaceKey } from "../state/changes.js";
-import { follow } from "../state/follow.js";
-import { awaited, outboxChanged } from "../state/outbox.js";
-import { readMe, readOwnerOf } from "../state/reads.js";
-import { createButtons } from "../ui/buttons.js";
+import { codeOf } from "../client/net/problem.js";
+import { createButtons } from "../client/view/buttons.js";
+import { keepDrawn } from "../lib/redraw.js";
+import { account, amendAccount, keepAccount } from "../state/account.js";
+import { change, endKey, signUp } from "../state/changes.js";
+import { awaited } from "../state/outbox.js";
+import { heldSeats } from "../state/seats.js";
+import { ask, noughts } from "../state/server.js";
 import { enableCopy } from "../ui/copy.js";
 import { find, setText, showIf } from "../ui/dom.js";
 import { FieldError, onSubmit } from "../ui/form.js";
 import { showScreen } from "../ui/frame.js";
 import { describeError, nameOf } from "../ui/words.js";
+import { showBlocks } from "./blocks.js";
 
 /** A key, among whatever was copied with it. */
 const KEY = /nk_[\w-]+/;
@@ -28,10 +29,10 @@ export function showAccount(signal) {
   const drawActions = createButtons(find("#account-actions", HTMLElement, screen));
   let shownName = "";
 
-  /** @param {Promise<unknown>} change */
-  async function report(change) {
+  /** @param {Promise<unknown>} answer */
+  async function report(answer) {
     setText(keyBox, ".error", "");
-    setText(keyBox, ".error", await change.then(() => "", describeError));
+    setText(keyBox, ".error", await answer.then(() => "", describeError));
   }
 
   function draw() {
@@ -43,34 +44,32 @@ export function showAccount(signal) {
     find("#own-page", HTMLAnchorElement, screen).href = `#/players/${held?.id}`;
     // What the reader is typing is left alone.
     if (shownName !== (held?.name ?? "")) find("input", HTMLInputElement, naming).value = shownName = held?.name ?? "";
-    drawActions(held ? actionsFor(held, report) : []);
+    drawActions(held ? actionsFor(report) : []);
+    showIf(keyBox, ".local", heldSeats().some(({ settledAt }) => !settledAt));
   }
 
   onSubmit(naming, {
-    underWay: awaited("rename") ?? awaited("account"),
-    submit(read) {
-      const [held, name] = [account(), read("name")];
-      return held ? renameAccount(held, name ?? "") : ensureKey(name);
-    },
+    underWay: awaited("renameMe") ?? awaited("createAccount"),
+    submit: async (read) => (account() ? change("renameMe", [read("name") ?? ""]) : signUp(read("name"))),
   });
   enableSignIn(find("#sign-in", HTMLFormElement, screen), signal);
-  for (const channel of [accountChanged, outboxChanged]) channel.on(draw, signal);
-  follow(signal, { read: async (wanted) => account() && readMe(wanted) });
-  draw();
+  // Whoever has opened the key has had the chance to copy it.
+  find("details", HTMLElement, keyBox).ontoggle = () => amendAccount({}, { isSaved: true });
+  showBlocks(find("#blocks", HTMLElement, screen), signal);
+  keepDrawn(draw, signal);
 }
 
 /**
- * @param {HeldAccount} held
  * @param {(change: Promise<unknown>) => void} report
  * @returns {Action[]}
  */
-function actionsFor(held, report) {
-  const isOff = Boolean(awaited("key") ?? awaited("leave"));
+function actionsFor(report) {
+  const isOff = Boolean(awaited("replaceMyKey") ?? awaited("deleteMe"));
   return [
     {
       label: "Replace key",
       question: "Replace the key? Other devices will need the new one.",
-      run: () => report(replaceKey(held)),
+      run: () => report(endKey("replaceMyKey")),
       isOff,
     },
     {
@@ -82,7 +81,7 @@ function actionsFor(held, report) {
     {
       label: "Remove account",
       question: "Remove this account for good? Its running games are resigned, and its ratings are lost.",
-      run: () => report(removeAccount(held)),
+      run: () => report(endKey("deleteMe")),
       isOff,
     },
   ];
@@ -100,13 +99,13 @@ function enableSignIn(form, signal) {
     async submit(read) {
       const key = KEY.exec(read("key") ?? "")?.[0];
       if (!key) throw refusal("A key starts with nk_. Copy it from this page on your other device.");
-      const owner = await readOwnerOf(key, signal).catch((error) => {
+      const owner = await ask(signal, (options) => noughts.getMe({ ...options, token: key })).catch((error) => {
         throw codeOf(error) === "invalid_token" ? refusal("No account has this key. It may have been replaced.") : error;
       });
       const held = account();
       const question = held && `Leave ${nameOf(held)} for ${nameOf(owner)}? You will need its key to come back.`;
       if (question && held.id !== owner.id && !confirm(question)) return;
-      keepAccount({ ...owner, key });
+      keepAccount({ ...owner, key, isSaved: true });
       form.reset();
     },
   });

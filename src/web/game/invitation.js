@@ -1,10 +1,11 @@
 // A game that waits for its second player: the host gets a link to send, and whoever may join gets a form.
 
-/** @import { Game } from "noughts-api" */
+/** @import { Game } from "../client/api.js" */
 
-import { ensureKey, joinGame } from "../state/changes.js";
+import { change, signUp } from "../state/changes.js";
+import { wholeGame } from "../state/games.js";
 import { awaited } from "../state/outbox.js";
-import { isChallenged, keepSeat, ownPlayers } from "../state/seats.js";
+import { isChallenged, ownPlayers } from "../state/seats.js";
 import { enableCopy } from "../ui/copy.js";
 import { find, showIf } from "../ui/dom.js";
 import { onSubmit, showPlayingName } from "../ui/form.js";
@@ -18,23 +19,20 @@ import { onSubmit, showPlayingName } from "../ui/form.js";
 export function createInvitation(screen, id, signal) {
   const form = find("#join", HTMLFormElement, screen);
   // A `link` game seats no accounts.
-  let isLink = false;
+  const isLink = () => wholeGame(id)?.access === "link";
 
-  const drawName = showPlayingName(form, signal, () => !isLink);
+  showPlayingName(form, signal, () => !isLink());
   onSubmit(form, {
-    underWay: awaited("join", id),
+    underWay: awaited("joinGame", id),
     async submit(read) {
       const [name, symbol] = [read("name"), read("symbol")];
-      return isLink ? joinGame(id, { name, symbol }, undefined) : joinGame(id, { symbol }, await ensureKey(name));
+      return change("joinGame", [id, { name: isLink() ? name : await signUp(name), symbol }], id);
     },
-    done: (/** @type {Game} */ game) => game.access === "link" && keepSeat(id, {}),
   });
   enableCopy(find("#invitation", HTMLElement, screen)).value = location.href;
 
   return (game) => {
     const [isOpen, isHost] = [game.status === "waiting", ownPlayers(game).length > 0];
-    isLink = game.access === "link";
-    drawName();
     form.hidden = !isOpen || isHost || Boolean(game.opponent && !isChallenged(game));
     showIf(screen, "#invitation", isOpen && isHost && !game.opponent);
     find("[name=symbol]", HTMLInputElement, form).placeholder = game.players[0].symbol.toUpperCase() === "O" ? "X" : "O";

@@ -1,6 +1,6 @@
 // The public games: those with an open seat, and those to watch.
 
-import { listGames } from "../state/reads.js";
+import { noughts } from "../state/server.js";
 import { find, showIf } from "../ui/dom.js";
 import { drawGames } from "../ui/game-list.js";
 import { showPages } from "../ui/pages.js";
@@ -13,10 +13,10 @@ const REFRESH_MS = 3000;
  * @param {AbortSignal} signal
  */
 export function showLobby(lobby, signal) {
-  for (const status of ["waiting", "in_progress"]) {
+  for (const status of /** @type {const} */ (["waiting", "in_progress"])) {
     const box = find(`[data-status=${status}]`, HTMLElement, lobby);
     showPages(box, signal, {
-      read: (cursor, wanted) => listGames({ status, limit: PAGE, cursor }, wanted),
+      read: (cursor, options) => noughts.listGames({ status: [status], limit: PAGE, cursor }, options),
       draw(pages) {
         const games = pages.flatMap((page) => page.games);
         drawGames(find("ul", HTMLElement, box), games);

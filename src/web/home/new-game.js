@@ -1,12 +1,11 @@
 // The form for a game against the computer, a friend or somebody at the same screen.
 
-/** @import { Game, Level, NewGame } from "noughts-api" */
+/** @import { Game, NewGame } from "../client/api.js" */
 /** @import { ReadField } from "../ui/form.js" */
 
-import { account } from "../state/account.js";
-import { createGame, ensureKey } from "../state/changes.js";
+import { codeOf } from "../client/net/problem.js";
+import { change, signUp } from "../state/changes.js";
 import { awaited } from "../state/outbox.js";
-import { keepSeat } from "../state/seats.js";
 import { onSubmit, remember, showPlayingName } from "../ui/form.js";
 import { readRated, readRules } from "../ui/rules.js";
 
@@ -17,16 +16,13 @@ import { readRated, readRules } from "../ui/rules.js";
 export function showNewGame(form, signal) {
   const mode = () => String(new FormData(form).get("mode"));
   remember(form, "game");
-  form.addEventListener("change", showPlayingName(form, signal, () => mode() !== "local"));
+  showPlayingName(form, signal, () => mode() !== "local");
   form.dataset.mode = mode();
   form.addEventListener("change", () => (form.dataset.mode = mode()));
   onSubmit(form, {
     submit: start,
-    underWay: awaited("start"),
-    done(/** @type {Game} */ game) {
-      if (game.access === "link") keepSeat(game.id, {});
-      if (!signal.aborted) location.hash = `#/games/${game.id}`;
-    },
+    underWay: awaited("createGame"),
+    done: (/** @type {Game} */ game) => signal.aborted || location.assign(`#/games/${game.id}`),
   });
 }
 
@@ -39,14 +35,14 @@ async function start(read) {
 
   if (read("mode") === "local") {
     const other = { name: read("other_name"), symbol: read("other_symbol") };
-    return createGame({ ...rules, access: "link", hints: false, players: [{ name, symbol }, other] }, undefined);
+    return change("createGame", [{ ...rules, access: "link", hints: false, players: [{ name, symbol }, other] }]);
   }
   if (read("mode") === "friend") {
     const [access, rated] = /** @type {const} */ ([read("listed") ? "public" : "private", readRated(read)]);
-    return createGame({ ...rules, access, rated, hints: false, players: [{ symbol }] }, await ensureKey(name));
+    return change("createGame", [{ ...rules, access, rated, hints: false, players: [{ name: await signUp(name), symbol }] }]);
   }
-  // Playing the computer is no reason to make an account. Private, so that whoever has the address can only watch.
-  const key = account()?.key;
-  const players = [{ name: key ? undefined : name, symbol }, { computer: /** @type {Level} */ (read("level")) }];
-  return createGame({ ...rules, access: "private", players }, key);
+  // An account lets the game follow to another device. Past the limit on new accounts, a token will do.
+  const own = await signUp(name).catch((error) => (codeOf(error) === "rate_limited" ? name : Promise.reject(error)));
+  const players = [{ name: own, symbol }, { strength: Number(read("strength")) }];
+  return change("createGame", [{ ...rules, access: "private", players }]);
 }

@@ -1,99 +1,68 @@
 // The reader's games: first those that wait for them, then results that they have not seen, then the rest.
 
-/** @import { GameSummary } from "noughts-api" */
+/** @import { GameSummary } from "../client/api.js" */
 
-import { pause } from "../lib/pause.js";
-import { serverNow } from "../net/clock.js";
-import { account, accountChanged } from "../state/account.js";
-import { accountStream, follow } from "../state/follow.js";
-import { awaitsReader, noteGames, ownGames, ownGamesChanged, seenResultIds } from "../state/games.js";
-import { liveSeatGames, readSeatGames } from "../state/own-games.js";
-import { listMyGames, readGame } from "../state/reads.js";
-import { isOver } from "../state/seats.js";
+import { isOver } from "../client/view/scene.js";
+import { keepDrawn, redraw } from "../lib/redraw.js";
+import { account, accountChanged, amendAccount } from "../state/account.js";
+import { awaitsReader, ownGames, seenResultIds } from "../state/games.js";
+import { readMyGames, readSeatGames } from "../state/reads.js";
+import { noughts } from "../state/server.js";
 import { find, setText, showIf } from "../ui/dom.js";
 import { drawGames } from "../ui/game-list.js";
 import { describeError } from "../ui/words.js";
 
-const FIRST_RESULTS = 3;
+/** More would push the ways to start a game off a phone's screen. */
+const FIRST_SHOWN = 3;
 const PAGE = 20;
 const NEWS_MS = 14 * 24 * 3600 * 1000;
-const GAMES_PER_STREAM = 50;
-const SEAT_POLL_MS = 5000;
 
 /**
  * @param {HTMLElement} box
  * @param {AbortSignal} signal
  */
 export function showYourGames(box, signal) {
-  let resultsShown = FIRST_RESULTS;
+  let shown = FIRST_SHOWN;
   let isRead = false;
 
-  /** @param {AbortSignal} wanted */
-  async function readResults(wanted) {
-    let cursor = null;
-    for (let count = 0; account() && count <= resultsShown; count += PAGE) {
-      const page = await listMyGames({ status: "won,draw", limit: PAGE, cursor }, wanted);
-      noteGames(page.games);
-      if (!(cursor = page.next_cursor)) break;
+  /** One more than are shown, so that there is a button exactly when there is more. */
+  async function readResults() {
+    let cursor;
+    for (let count = 0; account() && count <= shown; count += PAGE) {
+      cursor = (await readMyGames({ status: ["won", "draw"], limit: PAGE, cursor }, signal)).next_cursor;
+      if (!cursor) break;
     }
   }
 
   async function readAll() {
-    const reads = Promise.all([readResults(signal), readSeatGames(resultsShown + 1, signal)]);
-    const error = await reads.then(() => "", describeError);
+    const error = await Promise.all([readResults(), readSeatGames(shown + 1, signal)]).then(() => "", describeError);
     // A key that is refused has a notice of its own.
     setText(box, ".error", account() ? error : "");
     isRead = true;
-    draw();
+    redraw();
   }
 
   function draw() {
     const seen = seenResultIds();
     const isNews = (/** @type {GameSummary} */ game) =>
-      isOver(game) && !seen.has(game.id) && serverNow() - Date.parse(game.updated_at) < NEWS_MS;
-    const [running, results] = [ownGames().filter((game) => !isOver(game)), ownGames().filter(isOver)];
-    const old = results.filter((game) => !isNews(game));
-    const games = [
-      ...running.filter(awaitsReader),
-      ...results.filter(isNews),
-      ...running.filter((game) => !awaitsReader(game)),
-      ...old.slice(0, resultsShown),
-    ];
-    drawGames(find("ul", HTMLElement, box), games, isNews);
-    showIf(box, ".more", old.length > resultsShown);
+      isOver(game) && !seen.has(game.id) && noughts.now() - Date.parse(game.updated_at) < NEWS_MS;
+    const rank = (/** @type {GameSummary} */ game) => [awaitsReader(game), isNews(game), !isOver(game), true].indexOf(true);
+    const games = ownGames().sort((a, b) => rank(a) - rank(b));
+    drawGames(find("ul", HTMLElement, box), games.slice(0, shown), isNews);
+    showIf(box, ".more", games.length > shown);
+    showIf(box, ".reminder", games.length && account() && !account()?.isSaved);
     setText(box, ".empty", games.length ? "" : isRead ? "None yet. The games that you play appear here." : "Looking…");
   }
 
-  find(".more", HTMLButtonElement, box).onclick = () => {
-    resultsShown += PAGE;
+  find(".more", HTMLElement, box).onclick = () => {
+    shown += PAGE;
     readAll();
   };
-  ownGamesChanged.on(draw, signal);
+  find(".reminder button", HTMLElement, box).onclick = () => {
+    find("h1", HTMLElement, box).focus();
+    amendAccount({}, { isSaved: true });
+  };
   accountChanged.on(readAll, signal);
-  follow(signal, {
-    source: () => accountStream() ?? seatStream(),
-    read: (wanted) => Promise.all([readResults(wanted), readLiveSeats(wanted)]),
-  });
-  pollSeats(signal);
-  draw();
+  keepDrawn(draw, signal);
   readAll();
-}
-
-function seatStream() {
-  const ids = liveSeatGames().slice(0, GAMES_PER_STREAM);
-  return ids.length ? { url: `events?games=${ids.join()}` } : undefined;
-}
-
-/** @param {AbortSignal} signal */
-const readLiveSeats = (signal) => Promise.allSettled(liveSeatGames().map((id) => readGame(id, signal)));
-
-/**
- * The account's stream does not bring the games that are held by a token.
- * @param {AbortSignal} signal
- */
-async function pollSeats(signal) {
-  while (!signal.aborted) {
-    await pause(SEAT_POLL_MS, signal);
-    if (account()) await readLiveSeats(signal);
-  }
 }

@@ -1,45 +1,59 @@
-// The best-rated accounts on one board.
+// The best-rated accounts on one of the boards that have any, and a search for a player.
 
-import { follow } from "../state/follow.js";
-import { readLeaderboard } from "../state/reads.js";
-import { find, showIf } from "../ui/dom.js";
-import { remember } from "../ui/form.js";
+/** @import { PlayedBoard } from "../client/api.js" */
+
+import { within } from "../client/net/signals.js";
+import { load, save } from "../lib/storage.js";
+import { may } from "../state/capabilities.js";
+import { ask, noughts } from "../state/server.js";
+import { find, setText, showIf } from "../ui/dom.js";
+import { FieldError, onSubmit } from "../ui/form.js";
 import { showScreen } from "../ui/frame.js";
 import { showPages } from "../ui/pages.js";
-import { readBoard } from "../ui/rules.js";
 import { drawStandings } from "../ui/standings.js";
-import { describeRating } from "../ui/words.js";
+import { describeBoard, describeError, describeRating } from "../ui/words.js";
 
 const REFRESH_MS = 10_000;
 
 /** @param {AbortSignal} signal */
-export function showLeaderboard(signal) {
+export async function showLeaderboard(signal) {
   const screen = showScreen("leaderboard-screen");
-  const form = find("form", HTMLFormElement, screen);
+  const box = find("#leaders", HTMLElement, screen);
+  const choice = find("select", HTMLSelectElement, box);
   let showing = new AbortController();
 
-  function show() {
-    if (!form.checkValidity()) return;
+  /** @param {PlayedBoard} board */
+  function show({ rows, columns, win_length }) {
     showing.abort();
-    showing = new AbortController();
-    const values = new FormData(form);
-    const board = readBoard((name) => String(values.get(name)));
-    drawStandings(screen, "Rating", [], String);
-    showIf(screen, ".empty", false);
-    showPages(screen, AbortSignal.any([signal, showing.signal]), {
-      read: (cursor, wanted) => readLeaderboard({ ...board, cursor }, wanted),
-      draw(pages) {
-        const entries = pages.flatMap((page) => page.entries);
-        drawStandings(screen, "Rating", entries, describeRating);
-        showIf(screen, ".empty", entries.length === 0);
-      },
+    showing = within(signal);
+    drawStandings(box, "Rating", [], String);
+    showPages(box, showing.signal, {
+      read: (cursor, options) => noughts.getLeaderboard({ rows, columns, win_length, cursor }, options),
+      draw: (pages) => drawStandings(box, "Rating", pages.flatMap((page) => page.entries), describeRating),
       everyMs: REFRESH_MS,
     });
   }
 
-  remember(form, "leaderboard");
-  form.addEventListener("input", show);
-  form.addEventListener("change", () => form.reportValidity());
-  follow(signal);
-  show();
+  onSubmit(find("form", HTMLFormElement, screen), {
+    async submit(read) {
+      const { accounts } = await ask(signal, (options) => noughts.findAccounts({ name: read("name") ?? "" }, options));
+      if (!accounts.length) throw new FieldError("name", "Nobody has that name. It must be whole, but may be in any case.");
+      location.hash = `#/players/${accounts[0].id}`;
+    },
+  });
+  if (!may.browse()) return;
+  try {
+    const { boards } = await ask(signal, (options) => noughts.listLeaderboards(options));
+    const names = boards.map(describeBoard);
+    choice.replaceChildren(...names.map((name) => new Option(name, name, false, name === load("leaderboard"))));
+    choice.onchange = () => {
+      save("leaderboard", choice.value);
+      show(boards[choice.selectedIndex]);
+    };
+    showIf(box, "label", boards.length);
+    showIf(box, ".empty", !boards.length);
+    if (boards.length) show(boards[choice.selectedIndex]);
+  } catch (error) {
+    setText(box, ".error", describeError(error));
+  }
 }

@@ -1,14 +1,14 @@
-// An account's page: its ratings, the reader's record against it, and a form to challenge it.
+// An account's page: its ratings, the reader's record against it, and ways to challenge or block it.
 
-/** @import { Account, Game } from "noughts-api" */
+/** @import { Account, Game } from "../client/api.js" */
 
-import { codeOf } from "../net/request.js";
+import { codeOf } from "../client/net/problem.js";
+import { createButtons } from "../client/view/buttons.js";
 import { account } from "../state/account.js";
-import { createGame, ensureKey } from "../state/changes.js";
-import { follow } from "../state/follow.js";
-import { challengedNames } from "../state/games.js";
+import { change, signUp } from "../state/changes.js";
 import { awaited } from "../state/outbox.js";
-import { readAccount, readVersus } from "../state/reads.js";
+import { ask, noughts } from "../state/server.js";
+import { followBlocks } from "../ui/blocks.js";
 import { drawList, find, setText, showIf } from "../ui/dom.js";
 import { onSubmit, remember, showPlayingName } from "../ui/form.js";
 import { setTitle, showMissing, showScreen } from "../ui/frame.js";
@@ -22,14 +22,14 @@ import { describeBoard, describeError, describeRating, describeRecord, nameOf } 
 export async function showPlayer(signal, id) {
   const screen = showScreen("player-screen");
   const me = account();
-  follow(signal);
   try {
-    const player = await readAccount(id, signal);
+    const player = await ask(signal, (options) => noughts.getAccount(id, options));
     drawRatings(screen, player);
     if (id === me?.id) return;
-    showChallenge(find("form", HTMLFormElement, screen), player, signal);
+    showChallenge(find("form", HTMLFormElement, screen), id, signal);
+    showBlocking(screen, id, signal);
     if (!me) return;
-    const { won, drawn, lost } = await readVersus(me.id, id, signal);
+    const { won, drawn, lost } = await ask(signal, (options) => noughts.getVersus(me.id, id, options));
     const record = `In rated games against them, you have won ${won}, drawn ${drawn} and lost ${lost}.`;
     setText(screen, "#versus", won + drawn + lost ? record : "");
   } catch (error) {
@@ -55,20 +55,36 @@ function drawRatings(screen, player) {
 }
 
 /**
- * @param {HTMLFormElement} form
- * @param {Account} player
+ * @param {HTMLElement} screen
+ * @param {string} id
  * @param {AbortSignal} signal
  */
-function showChallenge(form, { id: opponent, name }, signal) {
+function showBlocking(screen, id, signal) {
+  const drawActions = createButtons(find(".actions", HTMLElement, screen));
+  followBlocks(screen, signal, (blocks) => {
+    const isBlocked = blocks.some((block) => block.account === id);
+    const run = () => change(isBlocked ? "unblock" : "block", [id], id);
+    setText(screen, "#blocked", isBlocked ? "You have blocked them: you are not paired, and cannot challenge each other." : "");
+    showIf(screen, "form", !isBlocked);
+    drawActions(account() ? [{ label: isBlocked ? "Unblock" : "Block", run }] : []);
+  });
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} opponent
+ * @param {AbortSignal} signal
+ */
+function showChallenge(form, opponent, signal) {
   form.hidden = false;
   remember(form, "challenge");
   showPlayingName(form, signal);
   onSubmit(form, {
-    underWay: awaited("start", opponent),
+    underWay: awaited("createGame", opponent),
     async submit(read) {
       const terms = { ...readRules(read), rated: readRated(read), hints: false, opponent };
-      challengedNames.set(opponent, name);
-      return createGame({ ...terms, first_player: "random" }, await ensureKey(read("name")));
+      await signUp(read("name"));
+      return change("createGame", [{ ...terms, first_player: "random" }], opponent);
     },
     done: (/** @type {Game} */ game) => signal.aborted || location.assign(`#/games/${game.id}`),
   });

@@ -1,6 +1,6 @@
 // The first player's expected score after each move, as a graph with the mistakes marked.
 
-/** @import { Game, ReviewedMove } from "noughts-api" */
+/** @import { Game, ReviewedMove } from "../client/api.js" */
 
 import { find, setText } from "../ui/dom.js";
 import { nameOf } from "../ui/words.js";

@@ -1,15 +1,17 @@
 // Steps through a game, with the computer's judgement of each move and the better one where there was one.
 
-/** @import { Game, ReviewedMove } from "noughts-api" */
-/** @import { Position } from "../ui/board.js" */
+/** @import { Game, Review, ReviewedMove } from "../client/api.js" */
+/** @import { Position } from "../client/view/board.js" */
 
-import { follow } from "../state/follow.js";
-import { readGame, readReview } from "../state/reads.js";
-import { yourNumber } from "../state/seats.js";
-import { createBoard } from "../ui/board.js";
+import { createBoard } from "../client/view/board.js";
+import { createButtons } from "../client/view/buttons.js";
+import { may } from "../state/capabilities.js";
+import { readGame } from "../state/reads.js";
+import { ask, noughts } from "../state/server.js";
 import { drawList, find, setText } from "../ui/dom.js";
+import { download } from "../ui/download.js";
 import { showMissing, showScreen } from "../ui/frame.js";
-import { describeCell, describeError, describeStatus, nameOf } from "../ui/words.js";
+import { describeCell, describeError, describeStatus, nameOf, say } from "../ui/words.js";
 import { createGraph, isFault } from "./graph.js";
 
 /** @type {Record<string, string | undefined>} */
@@ -21,21 +23,30 @@ const VERDICTS = {
   blunder: "a blunder",
 };
 
+/** Safari refuses over 100 changes of the address in 30 s. */
+const ADDRESS_PAUSE_MS = 350;
+
 /**
  * @param {AbortSignal} signal
  * @param {string} id
+ * @param {string} step From the address. Without one, the review opens where the game turned.
  */
-export async function showReview(signal, id) {
+export async function showReview(signal, id, step) {
   const screen = showScreen("review-screen");
+  const refuse = (/** @type {unknown} */ error) => setText(screen, ".error", describeError(error));
+  const saving = (/** @type {"sgf" | "psq"} */ format) => ({
+    label: `Save as ${format.toUpperCase()}`,
+    run: () => noughts.exportGame(id, format).then((text) => download(`${id}.${format}`, text), refuse),
+  });
   find(".back", HTMLAnchorElement, screen).href = `#/games/${id}`;
-  follow(signal);
   try {
     const game = await readGame(id, signal);
     if (!game) return showMissing("game");
-    const showJudgements = showMoves(screen, game);
-    showJudgements((await readReview(id, signal)).moves.slice(0, game.moves.length));
+    const showJudgements = showMoves(screen, game, step, signal);
+    createButtons(find(".actions", HTMLElement, screen))([saving("sgf"), saving("psq")]);
+    if (may.analyse()) showJudgements(await ask(signal, (options) => noughts.reviewGame(id, options)));
   } catch (error) {
-    setText(screen, ".error", describeError(error));
+    refuse(error);
   }
   setText(screen, "#judging", "");
 }
@@ -44,21 +55,39 @@ export async function showReview(signal, id) {
  * The moves can be stepped through while the computer is still judging them.
  * @param {HTMLElement} screen
  * @param {Game} game
- * @returns {(moves: ReviewedMove[]) => void} Adds the judgements.
+ * @param {string} step
+ * @param {AbortSignal} signal
+ * @returns {(review: Review) => void} Adds the judgements.
  */
-function showMoves(screen, game) {
+function showMoves(screen, game, step, signal) {
   const slider = find("[type=range]", HTMLInputElement, screen);
   const [back, forward] = ["#earlier", "#later"].map((selector) => find(selector, HTMLButtonElement, screen));
   const drawGraph = createGraph(find("#graph", HTMLElement, screen), game, go);
-  const drawBoard = createBoard(find("#board", HTMLTableElement, screen), game, ({ row, column }) => {
+  const drawBoard = createBoard(find(".board-frame", HTMLElement, screen), game, say, ({ row, column }) => {
     const index = game.moves.findIndex((move) => move.row === row && move.column === column);
     if (index >= 0) go(index + 1);
   });
   /** @type {ReviewedMove[]} */
   let judged = [];
+  /** @type {number | null} */
+  let turningPoint = null;
+  let [isChosen, addressTimer] = [Boolean(step), 0];
 
   /** @param {number} wanted */
   function go(wanted) {
+    isChosen = true;
+    show(wanted);
+    if (!addressTimer) keepInAddress();
+  }
+
+  function keepInAddress() {
+    const address = `#/games/${game.id}/review/${slider.value}`;
+    addressTimer = signal.aborted || location.hash === address ? 0 : setTimeout(keepInAddress, ADDRESS_PAUSE_MS);
+    if (addressTimer) history.replaceState(null, "", address);
+  }
+
+  /** @param {number} wanted */
+  function show(wanted) {
     slider.valueAsNumber = wanted;
     const ply = slider.valueAsNumber;
     const move = judged[ply - 1];
@@ -66,21 +95,26 @@ function showMoves(screen, game) {
     back.ariaDisabled = ply === 0 ? "true" : null;
     forward.ariaDisabled = ply === game.moves.length ? "true" : null;
     screen.dataset.judgement = move?.judgement ?? "";
-    setText(screen, "#verdict", describeMove(game, ply, move));
+    setText(screen, "#verdict", describeMove(game, ply, move) + (ply === turningPoint ? " The game turned here." : ""));
     drawBoard(positionAfter(game, ply), { isPlayable: false, suggested: move && isFault(move) ? move.best : undefined });
     drawGraph(judged, ply);
   }
 
-  setText(screen, "#rules", `${game.players.map(nameOf).join(" v ")} · ${describeStatus(game, yourNumber(game))}`);
+  setText(screen, "#rules", `${game.players.map(nameOf).join(" v ")} · ${describeStatus(game)}`);
   slider.max = String(game.moves.length);
   slider.oninput = () => go(slider.valueAsNumber);
   back.onclick = () => go(slider.valueAsNumber - 1);
   forward.onclick = () => go(slider.valueAsNumber + 1);
-  go(game.moves.length);
+  addEventListener("keydown", (event) => {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    // The board and the slider have their own use for these keys.
+    if (by && !event.defaultPrevented && event.target !== slider && !event.altKey && !event.metaKey) go(slider.valueAsNumber + by);
+  }, { signal });
+  show(step ? Number(step) : game.moves.length);
 
-  return (moves) => {
-    judged = moves;
-    const [list, faults] = [find("#faults", HTMLElement, screen), moves.filter(isFault)];
+  return ({ moves, turning_point, partial }) => {
+    [judged, turningPoint] = [moves.slice(0, game.moves.length), turning_point];
+    const [list, faults] = [find("#faults", HTMLElement, screen), judged.filter(isFault)];
     drawList(list, "fault-entry", faults, ({ ply }) => ply, (entry, { ply, player, judgement }) => {
       entry.dataset.judgement = judgement;
       setText(entry, "span", `Move ${ply}: ${judgement} by ${nameOf(game.players[player - 1])}`);
@@ -89,8 +123,9 @@ function showMoves(screen, game) {
         scrollTo(0, 0);
       };
     });
-    setText(screen, "#faultless", faults.length ? "" : "The computer found no mistakes.");
-    go(slider.valueAsNumber);
+    const summary = faults.length ? "" : "The computer found no mistakes.";
+    setText(screen, "#faultless", partial ? "The server was busy, so this review is rough. Reload for another." : summary);
+    show(isChosen ? slider.valueAsNumber : (turning_point ?? game.moves.length));
   };
 }
 

@@ -1,87 +1,94 @@
-// Keeps a screen up to date through the tab's one stream, and by reading wherever that stream leaves a gap.
+// Follows the reader's games and the one on screen, whichever screen that is.
 
-/** @import { Source } from "../net/stream.js" */
+/** @import { Game } from "../client/api.js" */
+/** @import { FollowOptions } from "../client/noughts.js" */
 
-import { retryNow } from "../net/connection.js";
-import { ApiError } from "../net/request.js";
-import { holdStream } from "../net/stream.js";
-import { account, accountChanged } from "./account.js";
-import { gameArrived, gameGone, publish, publishGone } from "./games.js";
-import { readAccountGames } from "./own-games.js";
+import { pause } from "../client/net/signals.js";
+import { keepDrawn, redraw } from "../lib/redraw.js";
+import { account } from "./account.js";
+import { challengedNames, gameAdvanced, ownGames, presences, publish, publishGone, wholeGame } from "./games.js";
+import { quietly, readMe, readMyGames, readSeatGames } from "./reads.js";
+import { belongsToAccount, hasRemoteOpponent, isChallenged, seatIn } from "./seats.js";
+import { noughts } from "./server.js";
 
-const POLL_MS = 3000;
+const GAMES_PER_STREAM = 50;
+/** For as long as this after its end, a game that is held by a token may still bring an offer of a rematch. */
+const AFTERMATH_MS = 3600 * 1000;
+const AFTER_REFUSAL_MS = 5000;
 
-/** @returns {Source | undefined} */
-export function accountStream() {
-  const token = account()?.key;
-  return token ? { url: "me/events", token } : undefined;
+/** @type {string | undefined} */
+let watched;
+
+/**
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+export function watch(id, signal) {
+  watched = id;
+  signal.addEventListener("abort", () => (watched = undefined));
+}
+
+export function startFollowing() {
+  keepFollowing(
+    () => account()?.key,
+    (options) => {
+      // A stream starts with unfinished games, but a finished one may hold an offer.
+      quietly(readMyGames({}, options.signal));
+      return noughts.followMine(options);
+    },
+  );
+  keepFollowing(
+    () => otherGames().join(),
+    (options) => noughts.follow(otherGames(), { ...options, token: seatIn(otherGames()[0])?.token ?? null }),
+  );
+  gameAdvanced.on(({ game }) => quietly(noteChallenged(game)));
+  addEventListener("visibilitychange", () => document.hidden || quietly(readMe()));
+  addEventListener("hashchange", () => quietly(readMe()));
+  quietly(readMe());
+  quietly(readSeatGames(0));
+}
+
+/** Those that the account's stream does not bring, the one on screen first. */
+function otherGames() {
+  const shown = watched && wholeGame(watched);
+  const held = ownGames().filter((game) => {
+    const { token, settledAt } = seatIn(game.id) ?? {};
+    return token && hasRemoteOpponent(game) && !(settledAt && noughts.now() - Date.parse(settledAt) > AFTERMATH_MS);
+  });
+  const first = shown && !belongsToAccount(shown) ? [shown.id] : [];
+  return [...new Set([...first, ...held.map(({ id }) => id).sort()])].slice(0, GAMES_PER_STREAM);
 }
 
 /**
- * Every screen calls this once.
- * @param {AbortSignal} signal Aborted on leaving the screen.
- * @param {object} needs
- * @param {() => Source | undefined} [needs.source] Asked again whenever a game comes or goes, or the account changes.
- * @param {(signal: AbortSignal) => Promise<unknown>} [needs.read] Reads what missed events would have brought.
+ * @param {() => string | undefined} subject Following starts anew whenever this changes, unless it is empty.
+ * @param {(options: FollowOptions) => AsyncIterable<Game>} follow
  */
-export function follow(signal, { source = accountStream, read } = {}) {
-  let [streaming, reading] = [new AbortController(), new AbortController()];
-  /** @type {Source | undefined} */
+function keepFollowing(subject, follow) {
+  let following = new AbortController();
+  /** @type {string | undefined} */
   let current;
-  let isLive = false;
-  let pollTimer = 0;
 
-  async function catchUp() {
-    clearTimeout(pollTimer);
-    reading.abort();
-    reading = new AbortController();
-    const wanted = AbortSignal.any([signal, reading.signal]);
-    const results = await Promise.allSettled([read?.(wanted), readAccountGames(wanted)]);
-    if (wanted.aborted) return;
-    const failures = results.flatMap((result) => (result.status === "rejected" ? [result.reason] : []));
-    for (const failure of failures) if (!(failure instanceof ApiError)) reportError(failure);
-    pollTimer = setTimeout(failures.length ? catchUp : poll, POLL_MS);
+  /** @param {AbortSignal} signal */
+  async function run(signal) {
+    /** @type {FollowOptions["onPresence"]} */
+    const onPresence = (presence) => {
+      presences.set(presence.id, presence);
+      redraw();
+    };
+    for await (const game of follow({ signal, onPresence, onGone: publishGone })) publish(game);
   }
 
-  function poll() {
-    const bringsAccount = current?.token === account()?.key;
-    if (source() && !(isLive && bringsAccount)) catchUp();
-    else pollTimer = setTimeout(poll, POLL_MS);
-  }
-
-  function connect() {
-    // Over HTTP/1.1 all tabs share six connections to a server, so a hidden tab does not hold one.
-    const next = document.hidden ? undefined : source();
-    if (next?.url === current?.url && next?.token === current?.token) return;
-    streaming.abort();
-    [streaming, current, isLive] = [new AbortController(), next, false];
-    if (next) holdStream(next, { onEvent, onLive, onRefused: catchUp }, AbortSignal.any([signal, streaming.signal]));
-  }
-
-  /** @param {boolean} isNowLive */
-  function onLive(isNowLive) {
-    isLive = isNowLive;
-    // A stream starts with unfinished games only, so one that ended in the gap has to be read.
-    if (isLive) catchUp();
-  }
-
-  function wake() {
-    connect();
-    catchUp();
-  }
-
-  signal.addEventListener("abort", () => clearTimeout(pollTimer));
-  for (const channel of [gameArrived, gameGone, accountChanged]) channel.on(connect, signal);
-  document.addEventListener("visibilitychange", wake, { signal });
-  addEventListener("online", retryNow, { signal });
-  wake();
+  keepDrawn(async () => {
+    if (subject() === current) return;
+    following.abort();
+    [following, current] = [new AbortController(), subject()];
+    for (const { signal } = following; current && !signal.aborted; await pause(AFTER_REFUSAL_MS, signal)) await quietly(run(signal));
+  });
 }
 
-/**
- * @param {string} name
- * @param {any} data
- */
-function onEvent(name, data) {
-  if (name === "") publish(data);
-  if (name === "gone") publishGone(data.id);
+/** @param {Game} game */
+async function noteChallenged(game) {
+  if (!game.opponent || isChallenged(game) || !belongsToAccount(game) || challengedNames.get(game.id)) return;
+  challengedNames.set(game.id, (await noughts.getAccount(game.opponent)).name);
+  redraw();
 }

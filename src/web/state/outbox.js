@@ -1,27 +1,25 @@
 // Changes that the server has not answered yet. Each is stored with its Idempotency-Key before it is first sent,
 // and repeated until there is a firm answer: through an outage, a change of screen or a reload.
 
-/** @import { Game } from "noughts-api" */
-/** @import { Call } from "../net/request.js" */
-/** @import { HeldAccount } from "./account.js" */
+/** @import { Act } from "../client/view/scene.js" */
 
+import { randomKey } from "../client/net/request.js";
 import { Channel } from "../lib/channel.js";
+import { redraw } from "../lib/redraw.js";
 import { load, namesAfter, save } from "../lib/storage.js";
-import { insist } from "../net/connection.js";
-import { codeOf, randomKey, request } from "../net/request.js";
-import { account, keepAccount } from "./account.js";
+import { account, amendAccount, keepAccount, lastAccount } from "./account.js";
 import { publish } from "./games.js";
-import { readGame } from "./reads.js";
+import { keepSeat } from "./seats.js";
+import { keyOf, noughts } from "./server.js";
 
 /**
- * @typedef {object} Intent
- * @property {string} kind What screens know it by, such as `move`.
- * @property {string} [subject] The id of its game or tournament.
- * @property {Partial<Game>} [premise] What must still be so in the game. The call's `version` enforces it.
- * @property {string} [doneIf] The code with which a repeat of this DELETE is refused.
- * @property {Partial<HeldAccount>} [account] With the answer, this makes up the account to hold.
+ * @typedef {object} Sender
+ * @property {string} [subject] The id of its game, tournament or other account.
+ * @property {string} [as] The account whose change it is. It goes with that account's key of the moment.
+ * @property {string} [token] Otherwise, what it goes with.
+ * @property {number} [version]
  */
-/** @typedef {Call & Intent} Change */
+/** @typedef {Act & Sender} Change */
 /** @typedef {Change & { key: string, madeAt: number }} StoredChange */
 
 /** The server repeats an account's key for a day, and by then nobody expects an old press to act. */
@@ -30,8 +28,7 @@ const KEPT_MS = 24 * 3600 * 1000;
 /** @type {Map<Change, Promise<any>>} */
 const answers = new Map();
 
-export const outboxChanged = new Channel();
-/** @type {Channel<{ change: Change, error?: unknown }>} */
+/** @type {Channel<{ change: Change, answer?: any, error?: unknown }>} */
 export const changeAnswered = new Channel();
 
 /** @param {string} subject */
@@ -47,13 +44,6 @@ export const awaited = (kind, subject) =>
 
 /**
  * @param {Change} change
- * @param {Game} game
- */
-export const stillApplies = ({ premise = {} }, game) =>
-  Object.entries(premise).every(([field, value]) => JSON.stringify(Reflect.get(game, field)) === JSON.stringify(value));
-
-/**
- * @param {Change} change
  * @returns {Promise<any>} Need not be awaited: `changeAnswered` tells of a refusal too.
  */
 export function send(change) {
@@ -66,47 +56,52 @@ export function send(change) {
 export function resumeOutbox() {
   for (const key of namesAfter("pending.")) {
     const change = load(`pending.${key}`);
-    if (Date.now() - change?.madeAt < KEPT_MS) track(change);
+    if (Date.now() - change?.madeAt < KEPT_MS) track(change.url ? fromRequest(change) : change);
     else save(`pending.${key}`, undefined);
   }
 }
 
-/** @param {StoredChange} change */
-function track(change) {
-  const answer = deliver(change);
-  const finish = (/** @type {unknown} */ error) => {
-    save(`pending.${change.key}`, undefined);
-    answers.delete(change);
-    changeAnswered.emit({ change, error });
-    outboxChanged.emit(undefined);
-  };
-  answer.then(() => finish(undefined), finish);
-  answers.set(change, answer);
-  outboxChanged.emit(undefined);
-  return answer;
+/**
+ * An earlier release's page stored the request itself.
+ * @param {StoredChange & { method: string, url: string, body?: object }} change
+ * @returns {StoredChange}
+ */
+function fromRequest({ method, url, body, ...rest }) {
+  if (rest.kind === "account") return { ...rest, kind: "createAccount", args: [body] };
+  if (rest.kind === "key") return { ...rest, kind: "replaceMyKey", args: [] };
+  return { ...rest, kind: "request", args: [method, url, body ?? {}] };
 }
 
 /** @param {StoredChange} change */
-async function deliver(change) {
-  const call = { ...change, key: change.method === "POST" ? change.key : undefined };
-  for (;;) {
-    try {
-      const answer = await insist((signal) => request(call, signal));
-      // Tokens and keys are kept here, as the screen that asked for them may be long gone.
-      if (answer?.board) publish(answer);
-      if (change.account) keepAccount({ ...account(), ...change.account, ...answer });
-      return answer;
-    } catch (error) {
-      if (change.subject && codeOf(error) === "version_mismatch") {
-        // A phrase or a corrected clock also makes a new version, and is no reason to drop a move.
-        const game = await readGame(change.subject);
-        if (game && game.version !== call.version && stillApplies(change, game)) {
-          call.version = game.version;
-          continue;
-        }
-      }
-      if (!change.doneIf || codeOf(error) !== change.doneIf) throw error;
-      return undefined;
-    }
+function track(change) {
+  const delivery = deliver(change);
+  const finish = (/** @type {{ answer?: unknown, error?: unknown }} */ outcome) => {
+    save(`pending.${change.key}`, undefined);
+    answers.delete(change);
+    changeAnswered.emit({ change, ...outcome });
+    redraw();
+  };
+  delivery.then((answer) => finish({ answer }), (error) => finish({ error }));
+  answers.set(change, delivery);
+  redraw();
+  return delivery;
+}
+
+/** @param {StoredChange} change */
+async function deliver({ kind, args, player, as, token, key, version }) {
+  /** @param {string} [refused] */
+  async function accountKey(refused) {
+    if (refused) await awaited("replaceMyKey")?.catch(() => {});
+    return keyOf(as ?? "")(refused);
   }
+  const answer = await Reflect.get(noughts, kind)(...args, { player, key, version, token: as ? accountKey : (token ?? null) });
+
+  // Tokens and keys are kept here, as the screen that asked for them may be long gone.
+  if (kind === "createAccount" && !account()) keepAccount(answer);
+  if (kind === "replaceMyKey") amendAccount({ key: token }, { key: answer.key, isRefused: undefined, isSaved: undefined });
+  if (kind === "renameMe") amendAccount({ id: answer.id }, { name: answer.name });
+  if (kind === "deleteMe" && lastAccount()?.key === token) keepAccount(undefined);
+  if (answer?.access === "link" && (kind === "createGame" || kind === "joinGame")) keepSeat(answer.id, {});
+  if (answer?.board) publish(answer);
+  return answer;
 }

@@ -1,50 +1,21 @@
-// What the client asks of the server. Each read is repeated until it is answered or its signal is aborted.
+// The reads whose answers are kept for every screen.
 
-/** @import { Account, Analysis, Game, Leaderboard, Lobby, Review, Tally, Tournament } from "noughts-api" */
-/** @import { Call } from "../net/request.js" */
+/** @import { Game, ListMyGamesQuery } from "../client/api.js" */
 
-import { insist } from "../net/connection.js";
-import { codeOf, request } from "../net/request.js";
-import { account, dropKey, keepAccount } from "./account.js";
-import { publish, publishGone } from "./games.js";
-
-/** @typedef {Record<string, string | number | null | undefined>} Query */
-
-/** The computer may have to wait its turn, and a review judges every move of a game. */
-const THINKING_MS = 60_000;
+import { codeOf } from "../client/net/problem.js";
+import { account, amendAccount } from "./account.js";
+import { noteGames, publish, publishGone } from "./games.js";
+import { heldSeats } from "./seats.js";
+import { ask, noughts } from "./server.js";
 
 /**
- * @param {string} path
- * @param {Query} query
- * @param {AbortSignal | undefined} signal
- * @param {Pick<Call, "token" | "heldMs">} [rest]
- */
-function read(path, query, signal, rest) {
-  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
-  const url = given.length ? `${path}?${new URLSearchParams(given)}` : path;
-  return insist((attempt) => request({ url, ...rest }, attempt), signal);
-}
-
-/** @type {(path: string, query: Query, signal?: AbortSignal) => Promise<any>} */
-async function readAsAccount(path, query, signal) {
-  const key = account()?.key;
-  try {
-    return await read(path, query, signal, { token: key });
-  } catch (error) {
-    if (codeOf(error) === "invalid_token") dropKey(key);
-    throw error;
-  }
-}
-
-/**
- * Also publishes the game, or that it is gone.
  * @param {string} id
  * @param {AbortSignal} [signal]
  * @returns {Promise<Game | undefined>}
  */
 export async function readGame(id, signal) {
   try {
-    const game = await read(`games/${id}`, {}, signal);
+    const game = await ask(signal, (options) => noughts.getGame(id, options));
     publish(game);
     return game;
   } catch (error) {
@@ -53,44 +24,40 @@ export async function readGame(id, signal) {
   }
 }
 
-/**
- * Also keeps its name, which another device may have changed.
- * @param {AbortSignal} [signal]
- * @returns {Promise<Account>}
- */
-export async function readMe(signal) {
-  const me = await readAsAccount("me", {}, signal);
-  const held = account();
-  if (held && held.id === me.id && held.name !== me.name) keepAccount({ ...held, name: me.name });
-  return me;
+/** Another device may have changed the name. */
+export async function readMe() {
+  if (!account()) return;
+  const { id, name } = await noughts.getMe();
+  amendAccount({ id }, { name });
 }
 
-/** @type {(key: string, signal: AbortSignal) => Promise<Account>} */
-export const readOwnerOf = (key, signal) => read("me", {}, signal, { token: key });
+/**
+ * @param {ListMyGamesQuery} query
+ * @param {AbortSignal} [signal]
+ */
+export async function readMyGames(query, signal) {
+  const page = await ask(signal, (options) => noughts.listMyGames(query, options));
+  noteGames(page.games);
+  return page;
+}
 
-/** @type {(id: string, signal: AbortSignal) => Promise<Account>} */
-export const readAccount = (id, signal) => read(`accounts/${id}`, {}, signal);
+/**
+ * Reads each game with a seat in this browser that may have moved on, and the rematches that this brings to light.
+ * @param {number} results How many of the latest finished games to read as well.
+ * @param {AbortSignal} [signal]
+ */
+export async function readSeatGames(results, signal) {
+  const settled = heldSeats().flatMap(({ id, settledAt }) => (settledAt ? [{ id, at: Date.parse(settledAt) }] : []));
+  const older = settled.sort((a, b) => b.at - a.at).slice(results);
+  const done = new Set(older.map(({ id }) => id));
+  for (let unread; (unread = heldSeats().filter(({ id }) => !done.has(id))).length > 0; ) {
+    for (const { id } of unread) done.add(id);
+    await Promise.all(unread.map(({ id }) => readGame(id, signal)));
+  }
+}
 
-/** @type {(id: string, other: string, signal: AbortSignal) => Promise<Tally>} */
-export const readVersus = (id, other, signal) => read(`accounts/${id}/versus/${other}`, {}, signal);
-
-/** @type {(query: Query, signal: AbortSignal) => Promise<Lobby>} */
-export const listGames = (query, signal) => read("games", query, signal);
-
-/** @type {(query: Query, signal: AbortSignal) => Promise<Lobby>} */
-export const listMyGames = (query, signal) => readAsAccount("me/games", query, signal);
-
-/** @type {(id: string, signal: AbortSignal) => Promise<Analysis>} */
-export const readAnalysis = (id, signal) => read(`games/${id}/analysis`, {}, signal, { heldMs: THINKING_MS });
-
-/** @type {(id: string, signal: AbortSignal) => Promise<Review>} */
-export const readReview = (id, signal) => read(`games/${id}/review`, {}, signal, { heldMs: THINKING_MS });
-
-/** @type {(query: Query, signal: AbortSignal) => Promise<Leaderboard>} */
-export const readLeaderboard = (query, signal) => read("leaderboard", query, signal);
-
-/** @type {(id: string, signal: AbortSignal) => Promise<Tournament>} */
-export const readTournament = (id, signal) => read(`tournaments/${id}`, {}, signal);
-
-/** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Lobby>} */
-export const listTournamentGames = (id, query, signal) => readAsAccount(`tournaments/${id}/games`, query, signal);
+/**
+ * For a read that nobody is waiting for, and whose refusal has a notice of its own or none.
+ * @param {Promise<unknown>} read
+ */
+export const quietly = (read) => read.catch((error) => codeOf(error) ?? reportError(error));

@@ -1,7 +1,8 @@
 // Who the reader is in each game: their account, or a seat's token in this browser. Neither ever goes into a URL.
 
-/** @import { GameSummary, SeatToken } from "noughts-api" */
+/** @import { GameSummary, SeatToken } from "../client/api.js" */
 
+import { isOver, isRemote, playersOf, youIn } from "../client/view/scene.js";
 import { load, namesAfter, save } from "../lib/storage.js";
 import { account } from "./account.js";
 
@@ -17,9 +18,6 @@ export const seatIn = (id) => load(`seat.${id}`);
 export const keepSeat = (id, seat) => save(`seat.${id}`, seat);
 
 export const heldSeats = () => namesAfter("seat.").map((id) => ({ id, ...seatIn(id) }));
-
-/** @param {GameSummary} game */
-export const isOver = ({ status }) => status === "won" || status === "draw";
 
 /**
  * Keeps what any sight of a game says about the reader's seat: its token, its rematch, and whether to look again.
@@ -38,23 +36,13 @@ export function noteSeat(game) {
  * The numbers of the players that this browser acts for: none for a watcher, both at a shared screen.
  * @param {GameSummary} game
  */
-export function ownPlayers(game) {
-  const [seat, me] = [seatIn(game.id), account()];
-  const isShared = game.access === "link" && game.players.length === 2;
-  return game.players
-    .filter((player) => isShared || player.number === seat?.player || (me && player.account === me.id))
-    .filter((player) => !player.computer)
-    .map((player) => player.number);
-}
+export const ownPlayers = (game) => playersOf(game, seatIn(game.id)?.player, account()?.id);
 
 /**
  * The reader's player number, if they play just one side.
  * @param {GameSummary} game
  */
-export function yourNumber(game) {
-  const own = ownPlayers(game);
-  return own.length === 1 ? own[0] : undefined;
-}
+export const yourNumber = (game) => youIn({ own: ownPlayers(game) });
 
 /** @param {GameSummary} game */
 export const isChallenged = (game) => game.status === "waiting" && game.opponent === account()?.id;
@@ -68,12 +56,8 @@ export function belongsToAccount(game) {
   return isChallenged(game) || game.players.some((player) => me && player.account === me.id);
 }
 
-/** @param {GameSummary} game */
-export const tokenFor = (game) => seatIn(game.id)?.token ?? (belongsToAccount(game) ? account()?.key : undefined);
-
 /**
  * Whether the reader plays against a person at another screen.
  * @param {GameSummary} game
  */
-export const hasRemoteOpponent = (game) =>
-  yourNumber(game) !== undefined && game.players.every((player) => !player.computer);
+export const hasRemoteOpponent = (game) => isRemote({ game, own: ownPlayers(game) });

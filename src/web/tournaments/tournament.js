@@ -1,29 +1,33 @@
 // A tournament's page: entering, starting, live standings and its games.
 
-/** @import { GameSummary, Tournament } from "noughts-api" */
-/** @import { Action } from "../ui/buttons.js" */
+/** @import { GameSummary, Tournament } from "../client/api.js" */
+/** @import { Action } from "../client/view/buttons.js" */
 
-import { pause } from "../lib/pause.js";
-import { codeOf } from "../net/request.js";
-import { account, accountChanged } from "../state/account.js";
-import { changeTournament, ensureKey } from "../state/changes.js";
-import { follow } from "../state/follow.js";
-import { ownGames, ownGamesChanged } from "../state/games.js";
-import { awaited, changeAnswered, outboxChanged, pendingFor } from "../state/outbox.js";
-import { listTournamentGames, readTournament } from "../state/reads.js";
-import { createButtons } from "../ui/buttons.js";
+import { codeOf } from "../client/net/problem.js";
+import { whileVisible } from "../client/net/signals.js";
+import { createButtons } from "../client/view/buttons.js";
+import { keepDrawn, redraw } from "../lib/redraw.js";
+import { account } from "../state/account.js";
+import { change, signUp } from "../state/changes.js";
+import { ownGames } from "../state/games.js";
+import { awaited, changeAnswered, pendingFor } from "../state/outbox.js";
+import { noughts } from "../state/server.js";
 import { enableCopy } from "../ui/copy.js";
 import { find, setText, showIf } from "../ui/dom.js";
+import { download } from "../ui/download.js";
 import { onSubmit, showPlayingName } from "../ui/form.js";
 import { setTitle, showMissing, showScreen } from "../ui/frame.js";
 import { drawGames } from "../ui/game-list.js";
 import { showPages } from "../ui/pages.js";
 import { drawStandings } from "../ui/standings.js";
 import { describeError, describeRules, nameOf } from "../ui/words.js";
-import { visited } from "./tournaments.js";
+import { createTools, isOwner, takesEntries } from "./owner.js";
+import { describeFormat, describePoints, describeStanding, describeState } from "./words.js";
 
-/** A long poll would be a second held connection, beside the stream that brings the reader's games. */
-const REFRESH_MS = 2000;
+/** The changes that have a button. The others have a form, which shows its own refusals. */
+const PRESSED = /^(start|leave|finish|delete)Tournament$/;
+/** @type {Record<string, string | undefined>} */
+const RULINGS = { first: "a win for the first player", second: "a win for the second player", draw: "a draw", void: "void" };
 
 /** The games that this page has led the reader to. It does so once, so that Back can return here. */
 const opened = new Set();
@@ -32,70 +36,93 @@ const opened = new Set();
  * @param {AbortSignal} signal
  * @param {string} id
  */
-export async function showTournament(signal, id) {
+export function showTournament(signal, id) {
   const screen = showScreen("tournament-screen");
   const form = find("#enter", HTMLFormElement, screen);
   const gamesBox = find("#tournament-games", HTMLElement, screen);
-  const drawActions = createButtons(find(".actions", HTMLElement, screen));
-  /** @type {Tournament} */
+  const [drawActions, drawExports] = ["#doing", "#exports"].map((row) => createButtons(find(row, HTMLElement, screen)));
+  const drawTools = createTools(find("#tools", HTMLElement, screen), id);
+  /** @type {Tournament | undefined} */
   let tournament;
+  /** @type {GameSummary[]} */
+  let games = [];
+  /** @type {(() => void) | undefined} */
+  let refreshGames;
+  // A tournament does not show that it has been told to finish, until it has.
+  let isFinishing = false;
 
-  async function refresh() {
-    try {
-      const next = await readTournament(id, signal);
-      if (!tournament || next.version > tournament.version) setText(screen, "#refusal", "");
-      if (!tournament || next.version >= tournament.version) tournament = next;
-      draw();
-    } catch (error) {
-      if (codeOf(error) !== "tournament_not_found") return setText(screen, "#refusal", describeError(error));
-      visited.set(id, undefined);
-      if (screen.isConnected) showMissing("tournament");
-    }
+  /** @param {unknown} error */
+  function refuse(error) {
+    if (codeOf(error) !== "tournament_not_found") setText(screen, "#refusal", describeError(error));
+    else if (screen.isConnected) showMissing("tournament");
   }
 
-  function draw() {
-    if (!tournament || !screen.isConnected) return;
-    const { name, status, standings } = tournament;
-    const state = describeState(tournament);
-    visited.set(id, { name, state });
-    setTitle(nameOf(tournament));
-    setText(screen, "h1", name);
-    setText(screen, "#rules", describeRules(tournament));
-    setText(screen, "#state", state);
-    showIf(screen, "#invitation", status === "waiting");
-    showIf(screen, "#stay", isPlaying(tournament));
-    form.hidden = status !== "waiting" || isEntered(tournament);
-    drawStandings(screen, "Points", standings, ({ points }) => String(points).replace(/^0?\.5$|\.5$/, "½"));
-    drawActions(actionsIn(tournament));
-    const maySeeGames = tournament.access === "public" || isEntered(tournament) || isOwner(tournament);
-    if (gamesBox.hidden && status !== "waiting" && maySeeGames) showGames(gamesBox, id, signal);
+  /** @param {Tournament} next */
+  function receive(next) {
+    if (tournament && next.version <= tournament.version) return;
+    tournament = next;
+    setText(screen, "#refusal", "");
+    refreshGames?.();
+    redraw();
+  }
+
+  /** @param {AbortSignal} shown */
+  async function follow(shown) {
+    for await (const next of noughts.followTournament(id, { signal: shown })) receive(next);
+  }
+
+  const showGames = () =>
+    showPages(gamesBox, signal, {
+      read: (cursor, options) => noughts.listTournamentGames(id, { cursor }, options),
+      draw(pages) {
+        games = pages.flatMap((page) => page.games);
+        redraw();
+      },
+    });
+
+  /** @type {(table: "standings" | "games") => Action} */
+  const exporting = (table) => ({
+    label: `Save ${table} as CSV`,
+    run: () => noughts.exportTournament(id, table).then((text) => download(`${table}.csv`, text), refuse),
+  });
+
+  /** @param {Tournament} now */
+  function draw(now) {
+    const maySeeGames = now.status !== "waiting" && (now.access === "public" || isEntered(now) || isOwner(now));
+    setTitle(nameOf(now));
+    setText(screen, "h1", now.name);
+    setText(screen, "#rules", `${describeFormat(now)} · ${describeRules(now)}`);
+    setText(screen, "#state", describeState(now) + (isFinishing && now.status !== "finished" ? ". No more games will be made." : ""));
+    showIf(screen, "#invitation", takesEntries(now));
+    showIf(screen, "#stay", isPlaying(now));
+    form.hidden = !takesEntries(now) || isEntered(now);
+    drawStandings(screen, "Points", now.standings, ({ points }) => describePoints(points), (row) => describeStanding(now, row));
+    drawActions(actionsIn(now));
+    drawExports(now.status === "waiting" ? [] : [exporting("standings"), ...(maySeeGames ? [exporting("games")] : [])]);
+    drawTools(now, games);
+    gamesBox.hidden = !maySeeGames;
+    if (maySeeGames) refreshGames ??= showGames();
+    const rulings = new Map(now.corrections.map(({ game, result }) => [game, `counted as ${RULINGS[result] ?? result}`]));
+    drawGames(find("ul", HTMLElement, gamesBox), games, undefined, (game) => rulings.get(game.id));
+    openOnce(ownGames().find((game) => game.tournament_id === id && game.turn));
   }
 
   showPlayingName(form, signal);
   enableCopy(find("#invitation", HTMLElement, screen)).value = location.href;
   onSubmit(form, {
-    underWay: awaited("enter", id),
-    submit: (read) => ensureKey(read("name")).then(() => changeTournament(id, "enter")),
+    underWay: awaited("enterTournament", id),
+    submit: (read) => signUp(read("name")).then(() => change("enterTournament", [id, {}], id)),
   });
-  changeAnswered.on(({ change, error }) => {
-    if (change.subject !== id) return;
-    if (change.kind !== "enter") setText(screen, "#refusal", error ? describeError(error) : "");
-    if (change.kind === "remove" && !error) {
-      visited.set(id, undefined);
-      location.replace("#/tournaments");
-    } else refresh();
+  changeAnswered.on(({ change: { kind, subject }, answer, error }) => {
+    if (subject !== id) return;
+    isFinishing ||= kind === "finishTournament" && !error;
+    if (answer) receive(answer);
+    else if (!error) location.replace("#/tournaments");
+    else if (PRESSED.test(kind)) refuse(error);
   }, signal);
-  for (const channel of [accountChanged, outboxChanged]) channel.on(draw, signal);
-  ownGamesChanged.on(() => openOnce(ownGames().find((game) => game.tournament_id === id && game.turn)), signal);
-  follow(signal);
-  while (screen.isConnected) {
-    await refresh();
-    await pause(REFRESH_MS, signal);
-  }
+  keepDrawn(() => tournament && screen.isConnected && draw(tournament), signal);
+  whileVisible(signal, (shown) => follow(shown).catch(refuse));
 }
-
-/** @param {Tournament} tournament */
-const isOwner = ({ owner }) => owner === account()?.id;
 
 /** @param {Tournament} tournament */
 const isEntered = ({ standings }) => standings.some((entrant) => entrant.account === account()?.id);
@@ -114,47 +141,27 @@ function openOnce(game) {
   location.hash = `#/games/${game.id}`;
 }
 
-/** @param {Tournament} tournament */
-function describeState({ status, round, rounds, standings }) {
-  if (status === "waiting") return `Waiting to start, with ${standings.length} entered`;
-  return status === "finished" ? "Finished" : `Round ${round} of ${rounds}`;
-}
-
-/**
- * @param {Tournament} tournament
- * @returns {Action[]}
- */
+/** @type {(tournament: Tournament) => Action[]} */
 function actionsIn(tournament) {
   const { id, status, standings } = tournament;
   const isOff = pendingFor(id).length > 0;
   /** @type {Action[]} */
   const actions = [];
   if (isOwner(tournament) && status === "waiting") {
-    const run = () => changeTournament(id, "begin");
+    const run = () => change("startTournament", [id], id);
     actions.push({ label: "Start tournament", run, isPrimary: true, isOff: isOff || standings.length < 2 });
   }
   if (isPlaying(tournament)) {
     const question = status === "waiting" ? undefined : "Withdraw? You lose the games that are still to come.";
-    actions.push({ label: "Withdraw", question, run: () => changeTournament(id, "withdraw"), isOff });
+    actions.push({ label: "Withdraw", question, run: () => change("leaveTournament", [id], id), isOff });
+  }
+  if (isOwner(tournament) && status === "in_progress") {
+    const question = "Make no more games? It finishes when the running ones have.";
+    actions.push({ label: "Finish early", question, run: () => change("finishTournament", [id], id), isOff });
   }
   if (isOwner(tournament)) {
     const question = "Delete this tournament and its standings? Its running games are aborted, unless they are rated and under way.";
-    actions.push({ label: "Delete", question, run: () => changeTournament(id, "remove"), isOff });
+    actions.push({ label: "Delete", question, run: () => change("deleteTournament", [id], id), isOff });
   }
   return actions;
-}
-
-/**
- * @param {HTMLElement} box
- * @param {string} id
- * @param {AbortSignal} signal
- */
-function showGames(box, id, signal) {
-  const list = find("ul", HTMLElement, box);
-  box.hidden = false;
-  showPages(box, signal, {
-    read: (cursor, wanted) => listTournamentGames(id, { cursor }, wanted),
-    draw: (pages) => drawGames(list, pages.flatMap((page) => page.games)),
-    everyMs: 2 * REFRESH_MS,
-  });
 }

@@ -1,7 +1,6 @@
-// Builds the page from its templates. Users' text only ever goes in as text, never as markup.
+// Builds the page from its templates.
 
-/** A name, as `isolate` in words.js marks it. */
-const NAME = /(\u2068[^\u2069]*\u2069)/;
+import { drawEntries, write } from "../client/view/dom.js";
 
 /**
  * @template {Element} T
@@ -28,18 +27,12 @@ export function fromTemplate(id) {
 }
 
 /**
- * Leaves equal text alone, or a live region would read it out again. Each name gets an element of its own, so that
- * a long one is shortened and the rest of its sentence is not.
  * @param {ParentNode} within
  * @param {string} selector
  * @param {string} text
  */
 export function setText(within, selector, text) {
-  const element = find(selector, HTMLElement, within);
-  if (element.textContent === text) return;
-  const name = (/** @type {string} */ textContent) =>
-    Object.assign(document.createElement("span"), { className: "name", textContent });
-  element.replaceChildren(...text.split(NAME).flatMap((part) => (NAME.test(part) ? name(part) : part || [])));
+  write(find(selector, HTMLElement, within), text);
 }
 
 /**
@@ -52,7 +45,7 @@ export function showIf(within, selector, isShown) {
 }
 
 /**
- * Draws an entry for each item. One that stays is reused, so that it keeps the focus and any press in progress.
+ * Draws a copy of the template for each item.
  * @template Item
  * @param {HTMLElement} list
  * @param {string} templateId
@@ -61,18 +54,5 @@ export function showIf(within, selector, isShown) {
  * @param {(entry: HTMLElement, item: Item) => void} fill
  */
 export function drawList(list, templateId, items, keyOf, fill) {
-  const wanted = new Map(items.map((item, index) => [String(keyOf(item, index)), item]));
-  /** @type {Map<string, Element>} */
-  const kept = new Map();
-  for (const entry of [...list.children]) {
-    const key = entry.getAttribute("data-key") ?? "";
-    if (wanted.has(key)) kept.set(key, entry);
-    else entry.remove();
-  }
-  [...wanted].forEach(([key, item], index) => {
-    const entry = /** @type {HTMLElement} */ (kept.get(key) ?? fromTemplate(templateId));
-    entry.dataset.key = key;
-    fill(entry, item);
-    if (list.children.item(index) !== entry) list.insertBefore(entry, list.children.item(index));
-  });
+  drawEntries(list, () => fromTemplate(templateId), items, keyOf, fill);
 }

@@ -1,8 +1,9 @@
 // Submits a form to the API, and shows a refusal beside the field at fault until the reader changes something.
 
+import { codeOf, Problem } from "../client/net/problem.js";
+import { keepDrawn, redraw } from "../lib/redraw.js";
 import { load, save } from "../lib/storage.js";
-import { ApiError, codeOf } from "../net/request.js";
-import { account, accountChanged } from "../state/account.js";
+import { account } from "../state/account.js";
 import { find, setText, showIf } from "./dom.js";
 import { describeError, nameOf } from "./words.js";
 
@@ -76,12 +77,12 @@ export function onSubmit(form, { submit, done, underWay }) {
  * @param {unknown} error
  */
 function showError(form, error) {
-  const refused = error instanceof ApiError ? error.problem?.errors?.[0] : undefined;
+  const refused = error instanceof Problem ? error.errors[0] : undefined;
   const fault = error instanceof FieldError ? error.fault : refused;
   const place = fault?.pointer ?? codeOf(error) ?? "";
-  const field = form.elements.namedItem(FIELD_AT.get(place) ?? place.slice(1));
+  const field = form.elements.namedItem(FIELD_AT.get(place) ?? place.replace(/^\//, ""));
   const detail = fault?.detail ?? describeError(error);
-  if (!(field instanceof HTMLInputElement)) return setText(form, ".error", detail);
+  if (!(field instanceof HTMLInputElement) || !field.offsetParent) return setText(form, ".error", detail);
   setText(form, ".error", `${field.labels?.[0].textContent.trim()}: ${detail}`);
   field.ariaInvalid = "true";
   field.focus();
@@ -111,20 +112,17 @@ export function remember(form, name) {
  * @param {HTMLFormElement} form Holds the template `name-field`.
  * @param {AbortSignal} signal
  * @param {() => boolean} usesAccount
- * @returns {() => void} Draws it again, for when `usesAccount` has changed its mind.
  */
 export function showPlayingName(form, signal, usesAccount = () => true) {
   const field = find("[name=name]", HTMLInputElement, form);
   field.value = load("name") ?? "";
   field.addEventListener("input", () => save("name", field.value));
 
-  function draw() {
+  form.addEventListener("change", redraw);
+  keepDrawn(() => {
     const held = usesAccount() ? account() : undefined;
     showIf(form, ".own-name label", !held);
     showIf(form, ".own-name p", held);
     setText(form, ".own-name a", held ? nameOf(held) : "");
-  }
-  accountChanged.on(draw, signal);
-  draw();
-  return draw;
+  }, signal);
 }

@@ -1,19 +1,20 @@
 // A table of accounts in order, for the leaderboard and for tournaments.
 
-/** @import { Tally } from "noughts-api" */
+/** @import { Tally } from "../client/api.js" */
 
 import { account } from "../state/account.js";
-import { drawList, find, setText, showIf } from "./dom.js";
+import { drawList, find, setText } from "./dom.js";
 import { describeRecord } from "./words.js";
 
 /**
- * @template {Tally & { rank: number, account: string | null, name: string, withdrawn?: boolean }} Row
+ * @template {Tally & { rank: number, account: string | null, name: string }} Row
  * @param {HTMLElement} within Holds the template `standings`.
  * @param {string} scoreTitle
  * @param {Row[]} rows
  * @param {(row: Row) => string} describeScore
+ * @param {(row: Row) => string} describeMore
  */
-export function drawStandings(within, scoreTitle, rows, describeScore) {
+export function drawStandings(within, scoreTitle, rows, describeScore, describeMore = () => "") {
   const table = find(".standings", HTMLTableElement, within);
   table.hidden = rows.length === 0;
   setText(table, "thead .score", scoreTitle);
@@ -21,7 +22,7 @@ export function drawStandings(within, scoreTitle, rows, describeScore) {
     entry.ariaCurrent = String(row.account === account()?.id);
     setText(entry, ".rank", String(row.rank));
     setText(entry, "a", row.name);
-    showIf(entry, ".withdrawn", row.withdrawn);
+    setText(entry, ".quiet", describeMore(row));
     setText(entry, ".score", describeScore(row));
     setText(entry, ".record", describeRecord(row));
     // A removed account keeps its place in a tournament, but has no page.

@@ -95,11 +95,11 @@ test("a guest is renamed, carried to another device, and removed", async ({ visi
 
 test("the form remembers its last name and settings", async ({ visit, server }) => {
   const page = await visit(server.url);
-  await startGame(page, MODES.computer, { "Your name": "Adam", Rows: "5", Clock: "3 min + 2 s", Difficulty: "Easy" });
+  await startGame(page, MODES.computer, { "Your name": "Adam", Rows: "5", Clock: "3 min + 2 s", Strength: "1 · Easy" });
   await page.goto("about:blank");
   await page.goto(server.url);
   await expect(yourGames(page)).toHaveText([/Adam.*5×3 · 3 in a row · 3\smin\s\+\s2\ss/s]);
-  for (const [label, value] of Object.entries({ "Your name": "Adam", Rows: "5", Clock: "180+2", Difficulty: "easy" })) {
+  for (const [label, value] of Object.entries({ "Your name": "Adam", Rows: "5", Clock: "180+2", Strength: "1" })) {
     await expect(page.getByLabel(label)).toHaveValue(value);
   }
 });

@@ -75,7 +75,7 @@ test("a tournament is made, entered and played, with live standings", async ({ v
 
   await button(ali, "Standings").click();
   for (const page of [ali, watcher]) {
-    const rows = [/Points/, /Adam\s+1½\s+1–1–0/, /Ali\s+½\s+0–1–1/];
+    const rows = [/Points/, /Adam\s+Sonneborn–Berger 0.75\s+1½\s+1–1–0/, /Ali\s+Sonneborn–Berger 0.75\s+½\s+0–1–1/];
     await expect(page.getByRole("row")).toHaveText(rows, { useInnerText: true });
   }
   await expect(ali.getByRole("link", { name: /^View/ })).toHaveCount(2);

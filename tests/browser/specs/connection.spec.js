@@ -1,5 +1,5 @@
 import { alert, button, expectBoard, goHome, heading, MODES, named, openSeat, play } from "../support/client.js";
-import { seatFriends, startGame, warning, yourGames } from "../support/client.js";
+import { seatFriends, setHidden, startGame, warning, yourGames } from "../support/client.js";
 import { expect, test } from "../support/fixtures.js";
 import { withReplicas } from "../support/replicas.js";
 
@@ -131,17 +131,12 @@ test("a game removed during an outage is reported", async ({ visit, relay, api }
 
 test("a hidden tab keeps up without a stream, and leaving a game closes it", async ({ visit, relay, api }) => {
   const { page, path } = await openThroughRelay({ visit, relay, api });
-  // Headless tabs are never hidden, so the page is told that it is.
-  const setHidden = (value) => {
-    Object.defineProperty(document, "hidden", { value, configurable: true });
-    document.dispatchEvent(new Event("visibilitychange"));
-  };
-  await page.evaluate(setHidden, true);
+  await setHidden(page, true);
   await expect.poll(relay.openStreams).toBe(0);
   await api("POST", `${path}/moves`, { cell: 5 });
   await expect(page).toHaveTitle(/Player 2.*turn/);
 
-  await page.evaluate(setHidden, false);
+  await setHidden(page, false);
   await expect.poll(relay.openStreams).toBe(1);
   await goHome(page);
   await expect.poll(relay.openStreams).toBe(0);

@@ -73,8 +73,10 @@ test("a click, a tap or Enter on a cell that cannot be played says why", async (
 test("the second tap of a double tap does nothing", async ({ visit, server }) => {
   const page = await visit(server.url, STOPPABLE);
   await startGame(page, MODES.local);
-  const posts = [];
-  page.on("request", (request) => request.method() === "POST" && posts.push(request.url().split("/").at(-1)));
+  // A slow change is sent a second time, with the same key.
+  const posts = new Map();
+  const note = (request) => posts.set(request.headers()["idempotency-key"], request.url().split("/").at(-1));
+  page.on("request", (request) => request.method() === "POST" && note(request));
   await play(page, 1, 1);
   await play(page, 2, 2);
   await expect(button(page, "Undo")).toBeEnabled();
@@ -92,7 +94,7 @@ test("the second tap of a double tap does nothing", async ({ visit, server }) =>
     await cell(page, 1, 1).click({ force: true });
   });
   await play(page, 3, 3);
-  expect(posts).toEqual(["moves", "moves", "undo", "resign", "rematch", "moves"]);
+  expect([...posts.values()]).toEqual(["moves", "moves", "undo", "resign", "rematch", "moves"]);
   expect(page.questions).toEqual([`Resign for ${named("Player 2")}? ${named("Player 1")} will win.`]);
 });
 

@@ -42,7 +42,7 @@ test("two friends play through an invitation while a third watches @firefox", as
 
 test("following the hints draws with the hard computer @firefox", async ({ visit, server }) => {
   const page = await visit(server.url);
-  await startGame(page, MODES.computer, { Difficulty: "Hard" });
+  await startGame(page, MODES.computer, { Strength: "10 · Hard" });
   for (let turn = 0; turn < 5; turn++) {
     await expect(page.getByLabel(": empty")).toHaveCount(9 - 2 * turn);
     await button(page, "Hint").click();

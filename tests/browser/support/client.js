@@ -1,5 +1,6 @@
 // Works the reference client as a person would: by roles and labels.
 
+import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 
 export const MODES = { computer: "Against the computer", friend: "With a friend", local: "Two at this screen" };
@@ -91,4 +92,30 @@ export async function winTopRow(first, second) {
 export async function expectBoard(page, ...rows) {
   const symbols = [...rows.join("")].map((symbol) => symbol.replace("_", ""));
   await expect(page.getByRole("grid").getByRole("button")).toHaveText(symbols);
+}
+
+/** Opens that page of the client as that account. */
+export const openAs = (visit, url, { id, name, key }, address = "", options = {}) =>
+  visit(`${url}/#/${address}`, { stored: { account: { id, name, key } }, ...options });
+
+/** A second tab of the same browser. */
+export async function anotherTab(page, url) {
+  const tab = await page.context().newPage();
+  await tab.goto(url);
+  return tab;
+}
+
+export const heldAccount = (page) => page.evaluate(() => JSON.parse(localStorage.getItem("noughts.account")));
+
+/** Headless tabs are never hidden, so the page is told that it is. */
+export const setHidden = (page, isHidden) =>
+  page.evaluate((value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
+  }, isHidden);
+
+/** Presses the button, and gives the name and the text of the file that it saves. */
+export async function saved(page, label) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
+  return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
 }

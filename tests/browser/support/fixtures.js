@@ -43,13 +43,28 @@ export const test = base.extend({
     await use((name) => api("POST", "/accounts", { name }));
   },
 
+  /** Seats two new accounts, Adam and Ali, and gives each a way to act in the game from outside the browser. */
+  async match({ api, signUp }, use) {
+    let accounts;
+    await use(async (setup = {}) => {
+      accounts ??= [await signUp("Adam"), await signUp("Ali")];
+      const { id } = await api("POST", "/games", setup, accounts[0].key);
+      await api("POST", `/games/${id}/players`, {}, accounts[1].key);
+      const [adam, ali] = accounts.map((account) => ({
+        ...account,
+        act: (action, body, method = "POST") => api(method, `/games/${id}/${action}`, body, account.key),
+      }));
+      return { id, adam, ali };
+    });
+  },
+
   /** Puts a page on an origin other than the server's, and returns its URL. */
   async hostElsewhere({ server }, use) {
-    let page;
-    const site = await serve((_, response) => response.writeHead(200, { "Content-Type": "text/html" }).end(page));
+    let page, headers;
+    const site = await serve((_, response) => response.writeHead(200, { "Content-Type": "text/html", ...headers }).end(page));
     expect(site.url).not.toBe(server.url);
-    await use((html) => {
-      page = html;
+    await use((html, more) => {
+      [page, headers] = [html, more];
       return site.url;
     });
     site.stop();
@@ -71,7 +86,7 @@ export const test = base.extend({
       context.on("weberror", (error) => faults.push(error.error().stack));
       context.on("request", (request) => {
         const { origin, protocol } = new URL(request.url());
-        if (protocol !== "data:" && !origins.includes(origin)) faults.push(`Outside request: ${request.url()}`);
+        if (!["data:", "blob:"].includes(protocol) && !origins.includes(origin)) faults.push(`Outside request: ${request.url()}`);
       });
       context.on("console", (message) => {
         if (/Content.Security.Policy|Trusted ?(Type|HTML|Script)/i.test(message.text())) faults.push(message.text());

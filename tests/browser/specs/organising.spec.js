@@ -1,0 +1,54 @@
+import { button, fillIn, openAs, saved, setHidden } from "../support/client.js";
+import { expect, test } from "../support/fixtures.js";
+
+test("an owner runs a Swiss through its mishaps, and saves its tables", async ({ visit, server, api, signUp }) => {
+  const [owner, ali, bo, late] = await Promise.all(["Adam", "Ali", "Bo", "=Late"].map(signUp));
+  const page = await openAs(visit, server.url, owner, "tournaments");
+  await fillIn(page, { "Its name": "Cup", Format: "Swiss", Rounds: "3", "Games a pair": "One" });
+  await button(page, "Create tournament").click();
+  await page.getByText("The owner’s tools").click();
+  const path = page.url().split("#")[1];
+  for (const { key } of [ali, bo]) await api("POST", `${path}/players`, {}, key);
+  await fillIn(page, { "The computer’s strength": "2" });
+  await button(page, "Enter the computer").click();
+  await expect(button(page, "Enter the computer")).toBeHidden();
+  await button(page, "Start tournament").click();
+  await expect(page.getByText("had a bye")).toHaveCount(1);
+
+  const pupil = await openAs(visit, server.url, late, path.slice(1));
+  await button(pupil, "Enter tournament").click();
+  await page.getByLabel("A player who has left").selectOption(late.id);
+  await button(page, "Take out").click();
+  await expect(page.getByRole("row", { name: "=Late" })).toContainText("withdrawn");
+  await expect(pupil.getByText("The owner’s tools")).toBeHidden();
+
+  await button(page, "Finish early").click();
+  await expect(page.getByText("No more games will be made.")).toBeVisible();
+  const [game] = (await api("GET", `${path}/games`, undefined, owner.key)).games;
+  await api("POST", `/games/${game.id}/resign`, {}, [ali, bo].find(({ id }) => game.players.some(({ account }) => account === id)).key);
+  await expect(page.getByText("Finished", { exact: true })).toBeVisible();
+  await expect(button(page, "Correct the result")).toBeVisible();
+  await fillIn(page, { "Counts as": "A draw" });
+  await button(page, "Correct the result").click();
+  await expect(page.getByRole("listitem")).toContainText(/counted as a draw\s*Round 1/);
+  await expect(page.getByRole("cell", { name: "½" })).toHaveCount(2);
+
+  expect((await saved(page, "Save standings as CSV")).text).toMatch(/^\ufeffrank,.*'=Late/s);
+  expect(await saved(page, "Save games as CSV")).toEqual({ name: "games.csv", text: expect.stringContaining(game.id) });
+});
+
+test("a tournament's page waits for a change, and not while it is hidden", async ({ visit, server, api, signUp }) => {
+  const adam = await signUp("Adam");
+  const path = `/tournaments/${(await api("POST", "/tournaments", {}, adam.key)).id}`;
+  const asked = [];
+  const prepare = (blank) => blank.on("request", (request) => request.url().includes(path) && asked.push(new URL(request.url()).search));
+  const page = await visit(`${server.url}/#${path}`, { prepare });
+  await expect(page.getByText("with 0 entered")).toBeVisible();
+  await api("POST", `${path}/players`, {}, adam.key);
+  await expect.poll(() => asked).toEqual(["", "?after=1&wait=55", "?after=2&wait=55"]);
+  await Promise.all([page.waitForEvent("requestfailed"), setHidden(page, true)]);
+  await api("DELETE", `${path}/players/me`, undefined, adam.key);
+  expect(asked).toHaveLength(3);
+  await setHidden(page, false);
+  await expect(page.getByText("with 0 entered")).toBeVisible();
+});
