@@ -13,13 +13,15 @@ async function showPoints() {
 const { url, name } = await session();
 form.hidden = Boolean(name);
 if (name) {
+  state.textContent = "Reaching the game server…";
   const [{ Noughts }] = await Promise.all([import(`${url}/client/noughts.js`), import(`${url}/client/element.js`)]);
   const noughts = new Noughts({ token });
   board.token = token;
-  // A reload goes on with the game.
-  board.game = (await noughts.listMyGames({ status: "in_progress" })).games[0]?.id;
+  board.addEventListener("change", ({ detail: game }) => (find.hidden = game.status === "in_progress"));
+  // A reload goes on with the last game.
+  board.game = (await noughts.listMyGames({ limit: 1 })).games[0]?.id;
 
-  find.hidden = false;
+  [find.hidden, state.textContent] = [false, ""];
   find.onclick = async () => {
     [find.disabled, state.textContent] = [true, "Looking for an opponent…"];
     try {

@@ -3,12 +3,12 @@
 import { showAccount } from "./account/account.js";
 import { showGame } from "./game/game.js";
 import { showHome } from "./home/home.js";
-import { keepDrawn, redraw } from "./lib/redraw.js";
+import { redraw } from "./lib/redraw.js";
 import { showLeaderboard } from "./ratings/leaderboard.js";
 import { showPlayer } from "./ratings/player.js";
 import { showImport } from "./review/import.js";
 import { showReview } from "./review/review.js";
-import { may, readCapabilities } from "./state/capabilities.js";
+import { readCapabilities } from "./state/capabilities.js";
 import { startFollowing } from "./state/follow.js";
 import { resumeOutbox } from "./state/outbox.js";
 import { quietly } from "./state/reads.js";
@@ -32,13 +32,10 @@ const ROUTES = [
 ];
 
 let screen = new AbortController();
-let allowed = "";
-
-const nowAllowed = () => [may.browse(), may.analyse()].join();
 
 function route() {
   screen.abort();
-  [screen, allowed] = [new AbortController(), nowAllowed()];
+  screen = new AbortController();
   const address = location.hash.toLowerCase();
   const [pattern, show] = ROUTES.find(([candidate]) => candidate.test(address)) ?? [/^/, showHome];
   show(screen.signal, ...(pattern.exec(address)?.slice(1) ?? []));
@@ -49,6 +46,5 @@ startFrame();
 resumeOutbox();
 startFollowing();
 addEventListener("hashchange", route);
-// A screen reads only what it may.
-keepDrawn(() => allowed !== nowAllowed() && route());
+route();
 quietly(readCapabilities().then(redraw));

@@ -31,6 +31,7 @@ pub const FILES: &[(&str, &str)] = files![
     "account/blocks.js",
     "app.js",
     "client/element.js",
+    "client/net/arguments.js",
     "client/net/clock.js",
     "client/net/connection.js",
     "client/net/following.js",

@@ -31,7 +31,7 @@ static CLIENT_PAGE: LazyLock<String> =
 /// Play in a browser
 #[utoipa::path(
     get, path = "/", tag = "server",
-    responses((status = 200, description = "The reference client.", content_type = "text/html", body = String)),
+    responses((status = 200, description = "The web client.", content_type = "text/html", body = String)),
 )]
 pub async fn get_client() -> Response {
     file("index.html", CLIENT_PAGE.as_bytes(), CLIENT_POLICY)

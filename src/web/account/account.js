@@ -5,7 +5,7 @@
 import { codeOf } from "../client/net/problem.js";
 import { createButtons } from "../client/view/buttons.js";
 import { keepDrawn } from "../lib/redraw.js";
-import { account, amendAccount, keepAccount } from "../state/account.js";
+import { account, amendAccount, keepAccount, replacementOf } from "../state/account.js";
 import { change, endKey, signUp } from "../state/changes.js";
 import { awaited } from "../state/outbox.js";
 import { heldSeats } from "../state/seats.js";
@@ -64,7 +64,7 @@ export function showAccount(signal) {
  * @returns {Action[]}
  */
 function actionsFor(report) {
-  const isOff = Boolean(awaited("replaceMyKey") ?? awaited("deleteMe"));
+  const isOff = Boolean(replacementOf() ?? awaited("deleteMe"));
   return [
     {
       label: "Replace key",
@@ -102,6 +102,7 @@ function enableSignIn(form, signal) {
       const owner = await ask(signal, (options) => noughts.getMe({ ...options, token: key })).catch((error) => {
         throw codeOf(error) === "invalid_token" ? refusal("No account has this key. It may have been replaced.") : error;
       });
+      if (replacementOf()) throw refusal("The present account’s new key has not come yet. Save that first.");
       const held = account();
       const question = held && `Leave ${nameOf(held)} for ${nameOf(owner)}? You will need its key to come back.`;
       if (question && held.id !== owner.id && !confirm(question)) return;

@@ -3,6 +3,7 @@
 /** @import { Game } from "./api.js" */
 /** @import { Token } from "./noughts.js" */
 
+import { idOf } from "./net/arguments.js";
 import { make } from "./view/dom.js";
 import { MESSAGES, speaking } from "./view/messages.js";
 import { isOver } from "./view/scene.js";
@@ -16,7 +17,7 @@ const Base = /** @type {typeof HTMLElement} */ (globalThis.HTMLElement ?? Object
 
 /** Fires `change` and `finish` with the game as `detail`, and `problem` with a Problem. */
 export class NoughtsGame extends Base {
-  static observedAttributes = ["game", "url", "readonly"];
+  static observedAttributes = ["game", "url", "readonly", "token"];
 
   /** @type {Token | undefined} */
   #token;
@@ -35,12 +36,14 @@ export class NoughtsGame extends Base {
     }
   }
 
+  /** @returns {string} */
   get game() {
     return this.getAttribute("game") ?? "";
   }
 
+  /** @param {string | null | undefined} id */
   set game(id) {
-    this.setAttribute("game", id ?? "");
+    this.setAttribute("game", id ? idOf(id) : "");
   }
 
   get url() {
@@ -49,6 +52,14 @@ export class NoughtsGame extends Base {
 
   set url(url) {
     this.setAttribute("url", url ?? "");
+  }
+
+  get readonly() {
+    return this.hasAttribute("readonly");
+  }
+
+  set readonly(isOn) {
+    this.toggleAttribute("readonly", Boolean(isOn));
   }
 
   get token() {
@@ -80,12 +91,13 @@ export class NoughtsGame extends Base {
   }
 
   /**
-   * @param {string} _name
+   * @param {string} name
    * @param {string | null} old
    * @param {string | null} now
    */
-  attributeChangedCallback(_name, old, now) {
-    if (old !== now) this.#show();
+  attributeChangedCallback(name, old, now) {
+    if (name === "token") this.token = now;
+    else if (old !== now) this.#show();
   }
 
   async #show() {
@@ -111,9 +123,14 @@ export class NoughtsGame extends Base {
     const given = this.#token || null;
     /** @type {Token} */
     const token = typeof given === "function" ? (refused) => (typeof this.#token === "function" ? this.#token : given)(refused) : given;
-    const place = { url: this.url || undefined, id: this.game, token, isReadOnly: this.hasAttribute("readonly"), parts };
+    const place = { url: this.url || undefined, id: this.game, token, isReadOnly: this.readonly, parts };
     const say = speaking(() => this.#messages);
-    this.#draw = sit({ ...place, say, onGame, open, onProblem: (problem) => fire("problem", problem) }, signal);
+    try {
+      this.#draw = sit({ ...place, say, onGame, open, onProblem: (problem) => fire("problem", problem) }, signal);
+    } catch (error) {
+      parts.warning.textContent = `${error}`;
+      fire("problem", error);
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 /** @import * as api from "./api.js" */
 /** @import { Call } from "./net/request.js" */
 
+import { checkOptions, idOf } from "./net/arguments.js";
 import { Connection } from "./net/connection.js";
 import { Following } from "./net/following.js";
 import { stillApplies } from "./net/premise.js";
@@ -13,7 +14,7 @@ export { Problem };
 
 /**
  * A function is asked before each attempt, and again with a token that was refused.
- * @typedef {string | null | ((refused?: string) => Promise<string | undefined> | string | undefined)} Token
+ * @typedef {string | null | ((refused?: string) => Promise<string | null | undefined> | string | null | undefined)} Token
  */
 /**
  * @typedef {object} Settings
@@ -26,7 +27,7 @@ export { Problem };
  * @typedef {object} CallOptions
  * @property {AbortSignal} [signal]
  * @property {Token} [token] In place of the client's; null for none.
- * @property {string} [key] The Idempotency-Key; random by default.
+ * @property {string} [idempotencyKey] Random by default.
  * @property {number} [version] Change the game only if it is at this version.
  */
 /** @typedef {CallOptions & api.Actor} ActionOptions */
@@ -53,13 +54,7 @@ const HELD_SECONDS = 60;
 const NO_VERSION = 2 ** 31;
 
 /** @type {(parts: TemplateStringsArray, ...ids: (string | number)[]) => string} */
-const at = (parts, ...ids) =>
-  parts.reduce((path, part, index) => {
-    const id = ids[index - 1];
-    // Each of these would name another route.
-    if (typeof id === "object" || /^\.*$/.test(`${id ?? ""}`)) throw new TypeError(`"${id}" is not an id.`);
-    return path + encodeURIComponent(id) + part;
-  });
+const at = (parts, ...ids) => parts.reduce((path, part, index) => path + encodeURIComponent(idOf(ids[index - 1])) + part);
 
 export class Noughts {
   #connection;
@@ -67,6 +62,7 @@ export class Noughts {
 
   /** @param {Settings} settings */
   constructor({ url = SERVED_FROM, retrySeconds = 30, ...rest } = {}) {
+    checkOptions(rest, ["url", "token", "retrySeconds", "onTrouble"]);
     const { origin, pathname } = new URL(url ?? "none:", globalThis.location?.href);
     if (!origin.startsWith("http")) throw new TypeError("Give the server's url, such as http://localhost:8080.");
     this.#connection = new Connection({ ...rest, url: origin + pathname.replace(/\/*$/, "/"), retrySeconds });
@@ -141,8 +137,11 @@ export class Noughts {
   listGames = (query, options) => this.#list("games", "games", query, options);
   /** @type {(id: string, player?: api.Join, options?: CallOptions) => Promise<api.Game>} */
   joinGame = (id, player, options) => this.request("POST", at`games/${id}/players`, player, options);
-  /** @type {(game: string | Seen, move: api.Move, options?: CallOptions) => Promise<api.Game>} */
-  move = (game, move, options) => this.#change("move", game, "/moves", move, options);
+  /** @type {(game: string | Seen, move: api.Move | number | string, options?: ActionOptions) => Promise<api.Game>} */
+  move = (game, move, options) => {
+    const body = typeof move === "object" ? move : { [typeof move === "number" ? "cell" : "at"]: move };
+    return this.#change("move", game, "/moves", body, options);
+  };
   /** @type {(game: string | Seen, options?: ActionOptions) => Promise<api.Game>} */
   resign = (game, options) => this.#change("resign", game, "/resign", {}, options);
   /** @type {(game: string | Seen, options?: ActionOptions) => Promise<api.Game>} */
@@ -300,16 +299,18 @@ export class Noughts {
    * @param {string | Seen} game
    * @param {string} path
    * @param {object | undefined} fields
-   * @param {ActionOptions} options
+   * @param {ActionOptions} given
    * @returns {Promise<any>}
    */
-  async #change(action, game, path, fields, { player, key = randomKey(), ...options } = {}, method = "POST") {
+  async #change(action, game, path, fields, given = {}, method = "POST") {
+    checkOptions(given, ["signal", "token", "idempotencyKey", "version", "player"]);
+    const { player, idempotencyKey = randomKey(), ...options } = given;
     const [id, seen] = typeof game === "object" ? [game.id, game] : [game];
     const [body, doneIf] = path ? [{ player, ...fields }] : [undefined, "game_not_found"];
     const call = { method, path: at`games/${id}` + path, body, doneIf, isUrgent: method === "POST" };
     for (let version = options.version ?? seen?.version; ; ) {
       try {
-        return await this.#call(call, { ...options, key, version });
+        return await this.#call(call, { ...options, idempotencyKey, version });
       } catch (error) {
         if (!seen || options.version || codeOf(error) !== "version_mismatch") throw error;
         // A phrase or a corrected clock also makes a new version, and is no reason to drop a move.

@@ -1,5 +1,6 @@
 // The first screen: the reader's games, and the ways to start another.
 
+import { until } from "../lib/redraw.js";
 import { may } from "../state/capabilities.js";
 import { find } from "../ui/dom.js";
 import { showScreen } from "../ui/frame.js";
@@ -14,6 +15,6 @@ export function showHome(signal) {
   showYourGames(find("#your-games", HTMLElement, screen), signal);
   showPlayNow(find("#play-now", HTMLElement, screen), signal);
   showNewGame(find("#new-game", HTMLFormElement, screen), signal);
-  if (may.browse()) showLobby(find("#lobby", HTMLElement, screen), signal);
+  until(may.browse, signal).then(() => showLobby(find("#lobby", HTMLElement, screen), signal));
   if (location.hash === "#/new") find("#new-game h2", HTMLElement, screen).focus();
 }

@@ -4,6 +4,7 @@
 /** @import { ReadField } from "../ui/form.js" */
 
 import { codeOf } from "../client/net/problem.js";
+import { may } from "../state/capabilities.js";
 import { change, signUp } from "../state/changes.js";
 import { awaited } from "../state/outbox.js";
 import { onSubmit, remember, showPlayingName } from "../ui/form.js";
@@ -34,6 +35,7 @@ async function start(read) {
   const [name, symbol] = [read("name"), read("symbol")];
 
   if (read("mode") === "local") {
+    if (!may.browse()) await signUp();
     const other = { name: read("other_name"), symbol: read("other_symbol") };
     return change("createGame", [{ ...rules, access: "link", hints: false, players: [{ name, symbol }, other] }]);
   }

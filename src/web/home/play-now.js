@@ -2,8 +2,9 @@
 
 /** @import { Seek, WantedGame } from "../client/api.js" */
 
+import { codeOf } from "../client/net/problem.js";
 import { pause, whileVisible, within } from "../client/net/signals.js";
-import { keepDrawn, redraw } from "../lib/redraw.js";
+import { keepDrawn, redraw, until } from "../lib/redraw.js";
 import { load, save } from "../lib/storage.js";
 import { account } from "../state/account.js";
 import { may } from "../state/capabilities.js";
@@ -56,7 +57,7 @@ export function showPlayNow(box, signal) {
       publish(made);
       location.hash = `#/games/${made.id}`;
     } catch (error) {
-      end(describeError(error));
+      end(codeOf(error) === "name_taken" ? "Somebody already has the name that is under New game." : describeError(error));
     }
   }
 
@@ -90,7 +91,8 @@ export function showPlayNow(box, signal) {
 
   /** @param {AbortSignal} shown */
   async function readWanted(shown) {
-    for (; may.browse() && !shown.aborted; await pause(REFRESH_MS, shown)) {
+    await until(may.browse, shown);
+    for (; !shown.aborted; await pause(REFRESH_MS, shown)) {
       await quietly(ask(shown, (options) => noughts.listSeeks(options)).then(({ seeks }) => (wanted = seeks)));
       redraw();
     }

@@ -17,5 +17,13 @@ export function keepDrawn(draw, signal) {
   draw();
 }
 
+/**
+ * Resolves once that is so, and never after the signal is aborted.
+ * @param {() => unknown} condition
+ * @param {AbortSignal} signal
+ * @returns {Promise<void>}
+ */
+export const until = (condition, signal) => new Promise((resume) => keepDrawn(() => condition() && resume(), signal));
+
 setInterval(redraw, TICK_MS);
 for (const event of ["storage", "visibilitychange"]) addEventListener(event, redraw);

@@ -3,6 +3,7 @@
 /** @import { PlayedBoard } from "../client/api.js" */
 
 import { within } from "../client/net/signals.js";
+import { until } from "../lib/redraw.js";
 import { load, save } from "../lib/storage.js";
 import { may } from "../state/capabilities.js";
 import { ask, noughts } from "../state/server.js";
@@ -41,7 +42,7 @@ export async function showLeaderboard(signal) {
       location.hash = `#/players/${accounts[0].id}`;
     },
   });
-  if (!may.browse()) return;
+  await until(may.browse, signal);
   try {
     const { boards } = await ask(signal, (options) => noughts.listLeaderboards(options));
     const names = boards.map(describeBoard);

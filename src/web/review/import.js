@@ -1,6 +1,5 @@
 // Makes a game from a record, and opens its review.
 
-import { keepSeat } from "../state/seats.js";
 import { ask, noughts } from "../state/server.js";
 import { find } from "../ui/dom.js";
 import { onSubmit } from "../ui/form.js";
@@ -16,7 +15,6 @@ export function showImport(signal) {
       const [game, win_length] = ["game", "win_length"].map((name) => Number(read(name)) || undefined);
       const query = { game, win_length, charset: read("charset") };
       const { id } = await ask(signal, (options) => noughts.importGame(file, query, options));
-      keepSeat(id, {});
       location.hash = `#/games/${id}/review`;
     },
   });

@@ -2,14 +2,14 @@
 
 import { Channel } from "../lib/channel.js";
 import { redraw } from "../lib/redraw.js";
-import { load, save } from "../lib/storage.js";
+import { load, namesAfter, save } from "../lib/storage.js";
 
 /**
  * @typedef {object} HeldAccount
  * @property {string} id
  * @property {string} name
  * @property {string} key
- * @property {boolean} [isRefused] It is still kept, since the answer that replaces its key may be on its way.
+ * @property {boolean} [isRefused] The server no longer knows its key.
  * @property {boolean} [isSaved] The reader has a copy of the key, or wants no reminder.
  */
 
@@ -40,13 +40,17 @@ export function amendAccount(which, facts) {
 }
 
 /**
- * The key to send now.
- * @param {string} [refused] One that the server no longer knows.
+ * The Idempotency-Key of a replacement of this key that any tab has in its outbox.
+ * @returns {string | undefined}
  */
-export function presentKey(refused) {
-  if (refused) amendAccount({ key: refused }, { isRefused: true });
-  return account()?.key;
-}
+export const replacementOf = (key = account()?.key) =>
+  namesAfter("pending.").find((name) => {
+    const change = load(`pending.${name}`);
+    return change?.kind === "replaceMyKey" && change.token === key;
+  });
+
+/** @type {(old: string | undefined, key: string) => void} */
+export const keepNewKey = (old, key) => amendAccount({ key: old }, { key, isRefused: undefined, isSaved: undefined });
 
 addEventListener("storage", ({ key }) => {
   if (key === null || key.endsWith(".account")) accountChanged.emit(undefined);

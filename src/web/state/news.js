@@ -6,7 +6,7 @@ import { isOver } from "../client/view/scene.js";
 import { gameAdvanced, offers, ownGames } from "./games.js";
 import { hasRemoteOpponent, yourNumber } from "./seats.js";
 
-/** @typedef {{ game: GameSummary, kind: "offer" | "ended" | "declined" }} News */
+/** @typedef {{ game: GameSummary, kind: "offer" | "ended" | "declined" | "played_on" }} News */
 
 /** @type {Map<string, News["kind"]>} */
 const unseen = new Map();
@@ -16,11 +16,15 @@ const unseen = new Map();
  */
 const seenOffers = new Map();
 
+/** @type {(before: GameSummary, game: Game) => boolean} */
+const hasReplied = (before, game) => game.moves.length > (before.moves?.length ?? Infinity) && game.turn?.number === yourNumber(game);
+
 gameAdvanced.on(({ game, before }) => {
   if (!before || !yourNumber(game)) return;
   const [wasOwnOffer, ended] = [before.offer?.player === yourNumber(game), offers.lastEnded(game)];
   if (isOver(game) && !isOver(before)) unseen.set(game.id, "ended");
   else if (wasOwnOffer && ended && !ended.isWithdrawn) unseen.set(game.id, "declined");
+  else if (wasOwnOffer && hasReplied(before, game)) unseen.set(game.id, "played_on");
 });
 
 /** @returns {News[]} Newest first. */

@@ -7,7 +7,7 @@ import { randomKey } from "../client/net/request.js";
 import { Channel } from "../lib/channel.js";
 import { redraw } from "../lib/redraw.js";
 import { load, namesAfter, save } from "../lib/storage.js";
-import { account, amendAccount, keepAccount, lastAccount } from "./account.js";
+import { account, amendAccount, keepAccount, keepNewKey, lastAccount } from "./account.js";
 import { publish } from "./games.js";
 import { keepSeat } from "./seats.js";
 import { keyOf, noughts } from "./server.js";
@@ -89,16 +89,12 @@ function track(change) {
 
 /** @param {StoredChange} change */
 async function deliver({ kind, args, player, as, token, key, version }) {
-  /** @param {string} [refused] */
-  async function accountKey(refused) {
-    if (refused) await awaited("replaceMyKey")?.catch(() => {});
-    return keyOf(as ?? "")(refused);
-  }
-  const answer = await Reflect.get(noughts, kind)(...args, { player, key, version, token: as ? accountKey : (token ?? null) });
+  const options = { idempotencyKey: key, version, token: as ? keyOf(as) : (token ?? null), ...(player && { player }) };
+  const answer = await Reflect.get(noughts, kind)(...args, options);
 
   // Tokens and keys are kept here, as the screen that asked for them may be long gone.
   if (kind === "createAccount" && !account()) keepAccount(answer);
-  if (kind === "replaceMyKey") amendAccount({ key: token }, { key: answer.key, isRefused: undefined, isSaved: undefined });
+  if (kind === "replaceMyKey") keepNewKey(token, answer.key);
   if (kind === "renameMe") amendAccount({ id: answer.id }, { name: answer.name });
   if (kind === "deleteMe" && lastAccount()?.key === token) keepAccount(undefined);
   if (answer?.access === "link" && (kind === "createGame" || kind === "joinGame")) keepSeat(answer.id, {});

@@ -4,7 +4,7 @@
 
 import { Noughts, Problem } from "../client/noughts.js";
 import { redraw } from "../lib/redraw.js";
-import { account, presentKey } from "./account.js";
+import { account, amendAccount, keepNewKey, replacementOf } from "./account.js";
 
 /** @type {{ trouble?: Problem }} */
 export const connection = {};
@@ -20,6 +20,19 @@ export const noughts = new Noughts({
 });
 
 /**
+ * The key to send now. One that is refused may just have been replaced, and a repeat of that change gives the new one.
+ * @param {string} [refused]
+ * @returns {Promise<string | undefined>}
+ */
+async function presentKey(refused) {
+  const key = refused && replacementOf(refused);
+  const answer = key && (await noughts.replaceMyKey({ token: refused, idempotencyKey: key }).catch(() => undefined));
+  if (answer) keepNewKey(refused, answer.key);
+  else if (refused) amendAccount({ key: refused }, { isRefused: true });
+  return account()?.key;
+}
+
+/**
  * Never settles once the signal is aborted, so a screen that was left does nothing more.
  * @template Answer
  * @param {AbortSignal | undefined} signal
@@ -31,10 +44,10 @@ export const ask = (signal, call) => call({ signal }).finally(() => signal?.abor
 /**
  * For a change that is this account's, or nobody's.
  * @param {string} id
- * @returns {(refused?: string) => string}
+ * @returns {(refused?: string) => Promise<string>}
  */
-export const keyOf = (id) => (refused) => {
-  const key = presentKey(refused);
+export const keyOf = (id) => async (refused) => {
+  const key = await presentKey(refused);
   if (key && account()?.id === id) return key;
   throw new Problem({ code: "signed_out", detail: "This browser is no longer signed in to that account." });
 };

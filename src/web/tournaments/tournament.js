@@ -7,6 +7,7 @@ import { codeOf } from "../client/net/problem.js";
 import { whileVisible } from "../client/net/signals.js";
 import { createButtons } from "../client/view/buttons.js";
 import { keepDrawn, redraw } from "../lib/redraw.js";
+import { Recent } from "../lib/storage.js";
 import { account } from "../state/account.js";
 import { change, signUp } from "../state/changes.js";
 import { ownGames } from "../state/games.js";
@@ -29,8 +30,13 @@ const PRESSED = /^(start|leave|finish|delete)Tournament$/;
 /** @type {Record<string, string | undefined>} */
 const RULINGS = { first: "a win for the first player", second: "a win for the second player", draw: "a draw", void: "void" };
 
-/** The games that this page has led the reader to. It does so once, so that Back can return here. */
-const opened = new Set();
+const GAMES_REFRESH_MS = 5000;
+
+/**
+ * The games that this page has led the reader to. It does so once, so that Back can return here.
+ * @type {Recent<true>}
+ */
+const opened = new Recent("opened", 50);
 
 /**
  * @param {AbortSignal} signal
@@ -121,6 +127,9 @@ export function showTournament(signal, id) {
     else if (PRESSED.test(kind)) refuse(error);
   }, signal);
   keepDrawn(() => tournament && screen.isConnected && draw(tournament), signal);
+  // A move is no change to the tournament.
+  const timer = setInterval(() => tournament?.status === "in_progress" && !document.hidden && refreshGames?.(), GAMES_REFRESH_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
   whileVisible(signal, (shown) => follow(shown).catch(refuse));
 }
 
@@ -136,8 +145,8 @@ const isPlaying = ({ status, standings }) =>
  * @param {GameSummary | undefined} game
  */
 function openOnce(game) {
-  if (!game || opened.has(game.id)) return;
-  opened.add(game.id);
+  if (!game || opened.get(game.id)) return;
+  opened.set(game.id, true);
   location.hash = `#/games/${game.id}`;
 }
 

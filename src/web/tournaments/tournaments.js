@@ -3,6 +3,7 @@
 /** @import { NewTournament, Tournament } from "../client/api.js" */
 /** @import { ReadField } from "../ui/form.js" */
 
+import { keepDrawn, until } from "../lib/redraw.js";
 import { account } from "../state/account.js";
 import { may } from "../state/capabilities.js";
 import { change, signUp } from "../state/changes.js";
@@ -22,8 +23,8 @@ const REFRESH_MS = 5000;
 /** @param {AbortSignal} signal */
 export function showTournaments(signal) {
   const screen = showScreen("tournaments-screen");
-  if (account()) showList(find("#own-tournaments", HTMLElement, screen), noughts.listMyTournaments, signal);
-  if (may.browse()) showList(find("#public-tournaments", HTMLElement, screen), noughts.listTournaments, signal);
+  showList(find("#own-tournaments", HTMLElement, screen), noughts.listMyTournaments, account, signal);
+  showList(find("#public-tournaments", HTMLElement, screen), noughts.listTournaments, may.browse, signal);
 
   const form = find("form", HTMLFormElement, screen);
   // Without a clock, one absent player would hold up every round.
@@ -58,10 +59,12 @@ const readSetup = (read) => ({
 /**
  * @param {HTMLElement} box
  * @param {typeof noughts.listTournaments} list
+ * @param {() => unknown} isOpen
  * @param {AbortSignal} signal
  */
-function showList(box, list, signal) {
-  box.hidden = false;
+async function showList(box, list, isOpen, signal) {
+  keepDrawn(() => (box.hidden = !isOpen()), signal);
+  await until(isOpen, signal);
   showPages(box, signal, {
     read: (cursor, options) => list({ limit: PAGE, cursor }, options),
     draw(pages) {

@@ -79,7 +79,7 @@ function draw() {
   setText(document, "#connection", trouble ? warning : "");
   document.body.classList.toggle("offline", Boolean(trouble));
   for (const [name, isAllowed] of Object.entries(may)) document.body.classList.toggle(`cannot-${name}`, !isAllowed());
-  showIf(document, "#key-lost", lastAccount()?.isRefused && !awaited("replaceMyKey") && !awaited("deleteMe"));
+  showIf(document, "#key-lost", lastAccount()?.isRefused && !awaited("deleteMe"));
   drawTitle();
   drawNotices();
 }

@@ -31,6 +31,7 @@ function describeGame(game) {
 function describeNews({ game, kind }) {
   const [you, whole] = [yourNumber(game), wholeGame(game.id)];
   if (kind === "offer") return describeOffer(say, game, you);
+  if (kind === "played_on") return say("they_played_on", { name: nameOf(game.players[2 - (you ?? 1)]) });
   if (kind === "ended") return `${describeGame(game)} is over. ${describeStatus(game)}.`;
   return whole ? describeEndedOffer({ say, offers, now: () => noughts.now() }, whole, you) : "";
 }

@@ -45,3 +45,18 @@ test.describe("on a closed server", () => {
     await expect(page.getByText("Try row")).toBeVisible();
   });
 });
+
+test.describe("with sign-up but no guests", () => {
+  test.use({ serverFlags: { "--guests": "false" } });
+
+  test("a newcomer's first press makes an account and does its job", async ({ visit, server }) => {
+    for (const mode of [MODES.computer, MODES.local]) {
+      const page = await visit(server.url);
+      await expect(link(page, "Leaders")).toBeHidden();
+      await startGame(page, mode);
+    }
+    const pages = [await visit(server.url), await visit(server.url)];
+    for (const page of pages) await page.getByRole("button", { name: /^Classic/ }).click();
+    for (const page of pages) await expect(button(page, "Resign")).toBeVisible();
+  });
+});

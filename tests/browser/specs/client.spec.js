@@ -40,7 +40,7 @@ test("every route of the API has a method that succeeds", async ({ hostElsewhere
     const { id } = await adam.createGame({ size: 5 });
     await ali.joinGame(id);
     expect([await adam.seatIn(id), await ali.seatIn(id), await adam.seatIn(id, { token: third.key })]).toEqual([1, 2, undefined]);
-    await adam.move(id, { at: "c3" });
+    await adam.move(id, "c3");
     for (const method of ["undo", "draw", "clearOffer", "getGame", "getMoves", "getPresence", "analyseGame"]) await adam[method](id);
     await adam.say(id, "hello");
     for (const games of [adam.follow(id), adam.followMine()]) for await (const game of games) if (game.id === id) break;
@@ -95,7 +95,14 @@ test("a refusal is a Problem, and a mistake is named", async ({ server, relay })
   expect(await refusal(noughts.createGame({ size: 99 }))).toMatchObject({ errors: [{ pointer: "/size", reason: "range" }] });
   for (const bad of [undefined, "", "..", {}]) await expect(async () => noughts.takePlayerOut(id, bad)).rejects.toThrow("is not an id");
   for (const url of [undefined, "localhost:8080"]) expect(() => new Noughts({ url })).toThrow("Give the server's url");
-  await expect(noughts.getMe({ token: "two\nlines" })).rejects.toThrow(TypeError);
+  for (const token of ["two\nlines", { token: "a" }, () => Promise.reject(new Error("signed out"))]) {
+    for (const call of [() => noughts.getMe({ token }), () => next(noughts.follow(id, { token }))]) {
+      expect(await refusal(call())).toMatchObject({ code: "no_token" });
+    }
+  }
+  expect(() => new Noughts({ url: server.url, key: "nk_" })).toThrow('"key" is not an option');
+  await expect(noughts.createGame({}, { key: "nk_" })).rejects.toThrow('"key" is not an option');
+  await expect(noughts.move(id, 1, "a token")).rejects.toThrow('"string" is not an option');
   await expect(next(noughts.follow("nonsense"))).rejects.toMatchObject({ code: "game_not_found" });
   await expect(next(noughts.followMine())).rejects.toMatchObject({ code: "token_required" });
 
@@ -122,7 +129,7 @@ test("given a game, a change is made only in that position", async ({ server }) 
   const noughts = new Noughts({ url: server.url });
   const seen = await noughts.createGame();
   await noughts.say(seen.id, "hello");
-  await noughts.move(seen, { cell: 5 });
+  await noughts.move(seen, 5);
   expect(await refusal(noughts.move(seen, { cell: 1 }))).toMatchObject({ code: "version_mismatch" });
 });
 

@@ -57,11 +57,15 @@ test("a seat's token plays that seat, through an outage, and a bad one only watc
   const { id, tokens } = await api("POST", "/games", { access: "private", first_player: 2 });
   const page = await embed(`<noughts-game game="${id}"></noughts-game>`);
   await set(page, { token: "nk_wrong" });
-  await expect(alert(page)).toContainText("key");
+  await expect(alert(page)).toHaveText("Your sign-in was not accepted.");
   await expect(cell(page, 1, 1)).toBeDisabled();
   expect(await page.evaluate(() => globalThis.heard)).toContain("problem invalid_token");
 
   await set(page, { token: tokens[1].token });
+  for (const readonly of [false, true, false]) {
+    await set(page, { readonly });
+    await expect(button(page, "Resign")).toHaveCount(readonly ? 0 : 1);
+  }
   await expect(cell(page, 2, 2)).toBeEnabled();
   relay.cut();
   await cell(page, 2, 2).click();

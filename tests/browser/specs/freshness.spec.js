@@ -5,7 +5,7 @@ import { expect, test } from "../support/fixtures.js";
 
 test("round 2 shows the ratings after round 1", async ({ visit, server, api, signUp }) => {
   const [adam, ali] = [await signUp("Adam"), await signUp("Ali")];
-  const path = `/tournaments/${(await api("POST", "/tournaments", { rated: true }, adam.key)).id}`;
+  const path = `/tournaments/${(await api("POST", "/tournaments", { rated: true, start_seconds: 600 }, adam.key)).id}`;
   for (const { key } of [adam, ali]) await api("POST", `${path}/players`, {}, key);
   await api("POST", `${path}/start`, {}, adam.key);
   const [{ id, turn }] = (await api("GET", "/me/games", undefined, adam.key)).games;
@@ -14,6 +14,16 @@ test("round 2 shows the ratings after round 1", async ({ visit, server, api, sig
   await api("POST", `/games/${id}/resign`, {}, ali.key);
   const page = await openAs(visit, server.url, adam, path.slice(1));
   await expect(page.locator(".player:not([aria-current=true])")).toContainText(/1662|1338/);
+
+  // The tournament's page has opened that game, and does so only once.
+  await page.reload();
+  await page.goBack();
+  const state = page.getByRole("listitem").filter({ hasText: "Round 2" }).locator(".state");
+  const turnOf = (player) => (player === adam ? "Your turn" : `${named("Ali")}’s turn`);
+  await expect(state).toHaveText(turnOf(order[1]));
+  const [second] = (await api("GET", "/me/games?status=in_progress", undefined, adam.key)).games;
+  await api("POST", `/games/${second.id}/moves`, { cell: 1 }, order[1].key);
+  await expect(state).toHaveText(turnOf(order[0]));
 });
 
 test("a resignation stops the clock where it stood", async ({ visit, server, api }) => {

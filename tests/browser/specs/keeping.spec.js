@@ -23,14 +23,18 @@ for (const leg of ["holdAnswers", "holdRequests"]) {
   });
 }
 
-test("a new key is kept though the old one is refused before it comes", async ({ visit, relay, signUp }) => {
-  const page = await openAs(visit, relay.url, await signUp("Adam"), "account");
+test("while a new key is on its way, no tab gives up the account or makes another", async ({ visit, relay, api, signUp }) => {
+  const adam = await signUp("Adam");
+  const page = await openAs(visit, relay.url, adam, "account");
+  const tab = await anotherTab(page, `${relay.url}/`);
   const held = relay.holdAnswers(/^POST \/me\/key$/);
-  await button(page, "Replace key").click();
-  await expect.poll(async () => (await heldAccount(page)).isRefused).toBe(true);
+  await Promise.all([tab.waitForResponse((response) => response.status() === 401), button(page, "Replace key").click()]);
+  await button(tab, "Start game").click();
+  await expect(tab.getByText("no longer works")).toBeHidden();
+  await page.close();
   held.release();
-  await expect(page.getByText(`You play as ${named("Adam")}.`)).toBeVisible();
-  await expect(page.getByText("no longer works")).toBeHidden();
+  await play(tab, 2, 2);
+  expect((await api("GET", `/games/${gameId(tab)}`)).players[0].account).toBe(adam.id);
 });
 
 test("a change that waited does not undo a sign-out", async ({ visit, relay, signUp }) => {

@@ -52,6 +52,14 @@ test("an offer that is declined after its maker has left is reported", async ({ 
   await expect(notices(page)).toContainText(`${named("Ali")} declined the draw.`);
   await button(page, "Dismiss").click();
   await expect(link(page, "See it")).toBeHidden();
+  await adam.act("moves", { cell: 1 });
+  await adam.act("draw");
+  await page.goto(`${server.url}/#/games/${id}`);
+  await expect(button(page, "Withdraw")).toBeVisible();
+  await link(page, "Leaders").click();
+  await expect(heading(page)).toHaveText("Leaderboard");
+  await ali.act("moves", { cell: 2 });
+  await expect(notices(page)).toContainText(`${named("Ali")} played on`);
 });
 
 test("an offer that is withdrawn, or ended by the reader's move, leaves a word", async ({ visit, server, api }) => {

@@ -17,7 +17,7 @@ test("an owner runs a Swiss through its mishaps, and saves its tables", async ({
 
   const pupil = await openAs(visit, server.url, late, path.slice(1));
   await button(pupil, "Enter tournament").click();
-  await page.getByLabel("A player who has left").selectOption(late.id);
+  await page.getByLabel("A player to take out").selectOption(late.id);
   await button(page, "Take out").click();
   await expect(page.getByRole("row", { name: "=Late" })).toContainText("withdrawn");
   await expect(pupil.getByText("The owner’s tools")).toBeHidden();

@@ -34,7 +34,10 @@ test("the guide's script runs in Node, and is strict TypeScript", async ({ serve
     import "noughts/element";
     const noughts = new Noughts({ token: async () => "token" });
     const game: Game = await noughts.getGame("id");
-    document.createElement("noughts-game").token = () => "token";
+    const board = document.createElement("noughts-game");
+    board.token = () => localStorage.getItem("token");
+    board.game = undefined;
+    board.addEventListener("finish", (event) => event.detail.winner?.name);
     // @ts-expect-error: there is no such field.
     noughts.createGame({ sise: 4 });
     // @ts-expect-error: there is no such status.
@@ -45,6 +48,10 @@ test("the guide's script runs in Node, and is strict TypeScript", async ({ serve
     for await (const listed of noughts.listGames()) listed.board;
   `);
   await tool("tsc", "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "guide.ts", "wrong.ts");
+
+  await run("npm", ["install", "--offline", "--no-audit", "--ignore-scripts", local("node_modules/@types/react")], { cwd });
+  write("app.tsx", `import type {} from "noughts/react"; export default <noughts-game game="id" onfinish={(event) => event.detail.id} />;`);
+  await tool("tsc", "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "--jsx", "react-jsx", "app.tsx");
 });
 
 test("the element is built by Vite, and lives inside React", async ({ visit, relay, api }) => {

@@ -1,4 +1,4 @@
-// Works the reference client as a person would: by roles and labels.
+// Works the web client as a person would: by roles and labels.
 
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";

@@ -4,6 +4,7 @@
 /** @import { Problem } from "./problem.js" */
 /** @import { Call } from "./request.js" */
 
+import { checkOptions, tokenFrom } from "./arguments.js";
 import { ServerClock } from "./clock.js";
 import { mayPass } from "./problem.js";
 import { asProblem, open, prepare, randomKey, silence } from "./request.js";
@@ -55,16 +56,9 @@ export class Connection {
    */
   async authorised(given, attempt) {
     const source = given === undefined ? this.settings.token : given;
-    const get = async (/** @type {string=} */ refused) => {
-      try {
-        return (typeof source === "function" ? await source(refused) : source)?.trim();
-      } catch (error) {
-        throw asProblem(error);
-      }
-    };
-    const token = await get(undefined);
+    const token = await tokenFrom(source);
     return attempt(token).catch(async (error) => {
-      const fresh = ["token_expired", "invalid_token"].includes(error?.code) ? await get(token) : token;
+      const fresh = ["token_expired", "invalid_token"].includes(error?.code) ? await tokenFrom(source, token) : token;
       if (fresh === token) throw error;
       return attempt(fresh);
     });
@@ -76,7 +70,9 @@ export class Connection {
    * @param {CallOptions} options
    * @returns {Promise<any>}
    */
-  async call(call, { signal, token: source, key = randomKey(), version } = {}) {
+  async call(call, options = {}) {
+    checkOptions(options, ["signal", "token", "idempotencyKey", "version"]);
+    const { signal, token: source, idempotencyKey: key = randomKey(), version } = options;
     const conditions = { key: call.method === "POST" ? key : undefined, version };
     const attempt = (/** @type {string=} */ token) =>
       this.#attempt(call, prepare(this.settings.url, call, { ...conditions, token }), signal);

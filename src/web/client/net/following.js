@@ -4,6 +4,7 @@
 /** @import { CallOptions, FollowOptions, Noughts } from "../noughts.js" */
 /** @import { Connection } from "./connection.js" */
 
+import { idOf } from "./arguments.js";
 import { Inbox } from "./inbox.js";
 import { codeOf, Problem } from "./problem.js";
 import { keepUp } from "./stream.js";
@@ -43,7 +44,7 @@ export class Following {
    * @param {FollowOptions} options
    */
   async *games(given, options) {
-    const ids = new Set(given.map((id) => id.trim().toLowerCase()));
+    const ids = new Set(given.map(idOf));
     if (new Set([...this.#ids(), ...ids]).size > MOST_GAMES) {
       throw new RangeError(`At most ${MOST_GAMES} games can be followed by id. followMine has no limit.`);
     }

@@ -3,6 +3,7 @@
 /** @import { Game } from "../api.js" */
 /** @import { FollowOptions } from "../noughts.js" */
 
+import { checkOptions } from "./arguments.js";
 import { within } from "./signals.js";
 
 const REMEMBERED_GAMES = 10_000;
@@ -21,6 +22,7 @@ export class Inbox {
    * @param {Set<string>} [ids] Without them, it follows an account's games.
    */
   constructor(options, ids) {
+    checkOptions(options, ["signal", "token", "onGone", "onPresence"]);
     this.options = options;
     this.ids = ids;
     this.open = within(options.signal);

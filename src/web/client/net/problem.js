@@ -26,5 +26,5 @@ export const codeOf = (error) => (error instanceof Problem ? error.code : undefi
  * Whether the same request may yet succeed. A proxy's own error says nothing about it, unless it is of its size.
  * @param {Problem} problem
  */
-export const mayPass = ({ code, status = 0 }) =>
-  code === "no_answer" ? status !== 413 : status === 408 || status === 429 || status >= 500;
+export const mayPass = ({ code, reason, status = 0 }) =>
+  code === "no_answer" ? status !== 413 : reason === "unreachable" || status === 408 || status === 429 || status >= 500;

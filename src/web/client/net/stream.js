@@ -34,6 +34,8 @@ export async function keepUp(connection, source, signal) {
 
   /** @param {unknown} error */
   function fail(error) {
+    // A sign-in provider that has given a token before may be having an outage of its own.
+    if (openings && asProblem(error).code === "no_token") return;
     if (!signal.aborted && (!mayPass(asProblem(error)) || Date.now() > givesUpAt)) source.onRefused(error);
   }
 

@@ -41,8 +41,8 @@ export class Noughts {
     listGames: (query?: api.ListGamesQuery, options?: CallOptions) => List<api.Lobby, api.GameSummary>;
     /** @type {(id: string, player?: api.Join, options?: CallOptions) => Promise<api.Game>} */
     joinGame: (id: string, player?: api.Join, options?: CallOptions) => Promise<api.Game>;
-    /** @type {(game: string | Seen, move: api.Move, options?: CallOptions) => Promise<api.Game>} */
-    move: (game: string | Seen, move: api.Move, options?: CallOptions) => Promise<api.Game>;
+    /** @type {(game: string | Seen, move: api.Move | number | string, options?: ActionOptions) => Promise<api.Game>} */
+    move: (game: string | Seen, move: api.Move | number | string, options?: ActionOptions) => Promise<api.Game>;
     /** @type {(game: string | Seen, options?: ActionOptions) => Promise<api.Game>} */
     resign: (game: string | Seen, options?: ActionOptions) => Promise<api.Game>;
     /** @type {(game: string | Seen, options?: ActionOptions) => Promise<api.Game>} */
@@ -161,7 +161,7 @@ export class Noughts {
 /**
  * A function is asked before each attempt, and again with a token that was refused.
  */
-export type Token = string | null | ((refused?: string) => Promise<string | undefined> | string | undefined);
+export type Token = string | null | ((refused?: string) => Promise<string | null | undefined> | string | null | undefined);
 export type Settings = {
     /**
      * The server's address, unless this file came from it.
@@ -187,9 +187,9 @@ export type CallOptions = {
      */
     token?: Token | undefined;
     /**
-     * The Idempotency-Key; random by default.
+     * Random by default.
      */
-    key?: string | undefined;
+    idempotencyKey?: string | undefined;
     /**
      * Change the game only if it is at this version.
      */

@@ -95,6 +95,9 @@ export const MESSAGES = {
   game_not_found: "This game is not here.",
   game_full: "Somebody else took the seat first. You are watching.",
   version_mismatch: "The game changed before that arrived, so it was not done.",
+  invalid_token: "Your sign-in was not accepted.",
+  token_expired: "Your sign-in has expired.",
+  no_token: "You could not be signed in.",
   internal: "Something went wrong on the server. Try again.",
 };
 

@@ -80,7 +80,7 @@ export function sit({ url, id, token, isReadOnly, parts, say, onGame, open, onPr
     draw();
     try {
       // No signal: a move that has been made outlives its element.
-      const answer = await Reflect.get(noughts, act.kind)(...act.args, { token, player: act.player });
+      const answer = await Reflect.get(noughts, act.kind)(...act.args, { token, ...(act.player && { player: act.player }) });
       if (answer) receive(answer);
     } catch (error) {
       if (!signal.aborted) view.refuse(error, act.kind);
@@ -112,7 +112,7 @@ export function sit({ url, id, token, isReadOnly, parts, say, onGame, open, onPr
     state.account = await noughts.getMe(options).then(
       (me) => me.id,
       // Only an account has a `/me`.
-      async (error) => void (state.seat = await noughts.seatIn(id, options).catch(() => Promise.reject(error))),
+      async () => void (state.seat = await noughts.seatIn(id, options)),
     );
   }
 

@@ -70,7 +70,7 @@ export const ELEMENT_STYLES = `
   --line: color-mix(in srgb, var(--edge) 35%, var(--card));
   --quiet: color-mix(in srgb, var(--ink) 70%, var(--card));
   --tallest: var(--noughts-board-height, 70vh);
-  position: relative; display: grid; grid-template-columns: minmax(0, 1fr); gap: 0.5rem; color: var(--ink);
+  position: relative; display: grid; grid-template-columns: minmax(0, 1fr); gap: 0.5rem; background: var(--noughts-background); color: var(--ink);
 }
 [part=status] { font-size: 1.25em; font-weight: 700; outline: none }
 [part=messages] { min-height: 2.75em }

@@ -18,5 +18,5 @@ export class Problem extends Error {
     retryAfterMs: number;
 }
 export function codeOf(error: unknown): string | undefined;
-export function mayPass({ code, status }: Problem): boolean;
+export function mayPass({ code, reason, status }: Problem): boolean;
 import type { FieldError } from "../api.js";

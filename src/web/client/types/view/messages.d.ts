@@ -88,6 +88,9 @@ export namespace MESSAGES {
     let game_not_found: string;
     let game_full: string;
     let version_mismatch: string;
+    let invalid_token: string;
+    let token_expired: string;
+    let no_token: string;
     let internal: string;
 }
 export function speaking(own: () => Record<string, string | undefined>): Say;
