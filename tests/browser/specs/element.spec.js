@@ -12,7 +12,7 @@ const test = base.extend({
   /** Opens a page with that markup. Its `heard` lists the first element's events. */
   async embed({ visit, relay, hostElsewhere }, use) {
     const { origin } = new URL(relay.url);
-    const policy = `default-src 'none'; script-src ${origin}; connect-src ${origin}; require-trusted-types-for 'script'`;
+    const policy = `default-src 'none'; img-src 'self'; script-src ${origin}; connect-src ${origin}; require-trusted-types-for 'script'`;
     await use(async (markup, options) => {
       const script = `<script type="module" src="${relay.url}/client/element.js"></script>`;
       const html = `<!doctype html><html lang="en"><meta name="color-scheme" content="light dark"><title>A site</title>${script}`;

@@ -132,7 +132,8 @@ def aim_at_tournament(case, count):
 
 
 def aim_at_seek(case, count):
-    case.query["wait"] = 0
+    if case.method.upper() == "POST":
+        case.query["wait"] = 0
     if isinstance(case.body, dict) and case.body.get("wait"):
         case.body["wait"] = 0
     if count % 2:
