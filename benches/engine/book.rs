@@ -11,6 +11,7 @@ use noughts::game::{Cell, Level, Outcome, Position, Rules, Seat};
 
 use crate::Result;
 use crate::openings::{self, Balance};
+use crate::parallel::in_parallel;
 
 pub const FILE: &str = "src/engine/openings.txt";
 /// A side, a winning length, and the marks in an opening.
@@ -23,7 +24,11 @@ const LEAST_RISK: f64 = 0.5;
 const BALANCE: Balance = Balance { nodes: 20_000, tolerance: 60 };
 const NODES_A_MOVE: u64 = 1500;
 /// After so many games in all, the starter's wins and losses may differ by so many.
-const TRIALS: [(i32, i32); 3] = [(6, 4), (14, 4), (28, 4)];
+const TRIALS: [(i32, i32); 4] = [(6, 4), (14, 4), (28, 4), (70, 6)];
+/// The last trial is nearer to `hard`, which sees what short searches miss.
+const DEEP_NODES_A_MOVE: u64 = 9_000;
+const DEEP_GAMES: i32 = 24;
+const MOST_DEEP_LEAD: i32 = 16;
 
 pub fn generate(path: &Path) -> Result<()> {
     let (mut text, rng) = (String::new(), &mut Rng::with_seed(1));
@@ -51,7 +56,8 @@ pub fn generate(path: &Path) -> Result<()> {
         let likely = std::iter::repeat_with(|| openings::balanced(rules, Model::built_in(rules), BALANCE, rng));
         // So that the starter is the first to move by choice.
         let even = likely.filter(|opening| opening.moves().len() % 2 == 0);
-        add(rules, distinct(even).filter(|opening| is_even_in_play(opening, judging)).take(FOR_EACH_BOARD).collect());
+        let tried = distinct(even).filter(|opening| is_even_in_play(opening, judging));
+        add(rules, evened(tried.take(FOR_EACH_BOARD).collect()));
     }
     Ok(std::fs::write(path, text)?)
 }
@@ -97,16 +103,34 @@ fn is_a_risky_draw(opening: &Position) -> bool {
 }
 
 fn is_even_in_play(opening: &Position, rng: &mut Rng) -> bool {
-    let (model, mut games, mut lead) = (Model::built_in(opening.rules()), 0, 0);
+    let (mut games, mut lead) = (0, 0);
     TRIALS.into_iter().all(|(count, most_lead)| {
         while games < count {
-            // The search's own randomness only breaks ties, so its length varies too.
-            let choose =
-                |position: &Position| lab::search(position, model, rng.u64(NODES_A_MOVE / 2..NODES_A_MOVE * 2), rng).0;
-            (games, lead) = (games + 1, lead + play_out(opening, choose));
+            (games, lead) = (games + 1, lead + search_out(opening, NODES_A_MOVE, rng));
         }
         lead.abs() <= most_lead
     })
+}
+
+/// Without the lopsided ones, and then without those that lean most, until the starter scores 49 to 51% from the rest.
+fn evened(openings: Vec<Position>) -> Vec<Position> {
+    let leads = in_parallel(openings.len(), &mut Rng::with_seed(2), |index, rng| {
+        (0..DEEP_GAMES).map(|_| search_out(&openings[index], DEEP_NODES_A_MOVE, rng)).sum::<i32>()
+    });
+    let mut kept = Vec::from_iter(openings.into_iter().zip(leads).filter(|(_, lead)| lead.abs() <= MOST_DEEP_LEAD));
+    loop {
+        let total: i32 = kept.iter().map(|(_, lead)| lead).sum();
+        match (0..kept.len()).max_by_key(|&index| kept[index].1 * total.signum()) {
+            Some(worst) if 50 * total.abs() > DEEP_GAMES * kept.len() as i32 => _ = kept.remove(worst),
+            _ => return kept.into_iter().map(|(opening, _)| opening).collect(),
+        }
+    }
+}
+
+/// The search's own randomness only breaks ties, so its length varies too.
+fn search_out(opening: &Position, nodes: u64, rng: &mut Rng) -> i32 {
+    let model = Model::built_in(opening.rules());
+    play_out(opening, |position| lab::search(position, model, rng.u64(nodes / 2..nodes * 2), rng).0)
 }
 
 /// 1 if the starter wins, and -1 if it loses.
