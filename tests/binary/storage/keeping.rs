@@ -51,6 +51,14 @@ mod small_cache {
             }
         };
         join_all((0..100).map(play)).await;
-        assert_eq!([server.metric("games_in_memory").await, server.metric("moves_total").await], [10.0, 500.0]);
+        assert_eq!(server.metric("moves_total").await, 500.0);
+        // With PostgreSQL, a late notice takes a stale game out, and its place is free until the next game comes.
+        eventually("a full cache", async || {
+            let held = server.metric("games_in_memory").await;
+            assert!(held <= 10.0, "{held}");
+            server.create(json!({})).await;
+            held == 10.0
+        })
+        .await;
     }
 }
