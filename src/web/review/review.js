@@ -36,7 +36,8 @@ export async function showReview(signal, id, step) {
   const refuse = (/** @type {unknown} */ error) => setText(screen, ".error", describeError(error));
   const saving = (/** @type {"sgf" | "psq"} */ format) => ({
     label: `Save as ${format.toUpperCase()}`,
-    run: () => noughts.exportGame(id, format).then((text) => download(`${id}.${format}`, text), refuse),
+    // Not the whole id, which would let whoever is sent the file play a `link` game.
+    run: () => noughts.exportGame(id, format).then((text) => download(`game-${id.slice(0, 8)}.${format}`, text), refuse),
   });
   find(".back", HTMLAnchorElement, screen).href = `#/games/${id}`;
   try {

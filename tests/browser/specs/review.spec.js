@@ -59,6 +59,6 @@ test("a record is imported, reviewed and saved again", async ({ visit, server })
 
   await expect(page.getByText(`${named("李")} wins`)).toBeVisible();
   await expect(page.getByRole("columnheader")).toHaveCount(15);
-  expect(await saved(page, "Save as SGF")).toEqual({ name: expect.stringMatching(/\.sgf$/), text: expect.stringContaining("PB[李]") });
+  expect(await saved(page, "Save as SGF")).toEqual({ name: expect.stringMatching(/^game-[\da-f]{8}\.sgf$/), text: expect.stringContaining("PB[李]") });
   expect((await saved(page, "Save as PSQ")).text).toMatch(/^Piskvorky 15x15/);
 });
