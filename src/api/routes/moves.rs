@@ -150,11 +150,7 @@ fn history_text(game: &Game, labels: Labels) -> String {
     let lines = position.moves().iter().enumerate().map(|(index, cell)| {
         let spent = game.spent_ms(index).map(|spent| format!(" in {spent} ms")).unwrap_or_default();
         let (player, place) = (game.seated(position.mover(index)), position.rules().describe(*cell, labels));
-        format!(
-            "{}. {player}: {place}{spent}
-",
-            index + 1
-        )
+        format!("{}. {player}: {place}{spent}\n", index + 1)
     });
     if position.moves().is_empty() { "No moves yet.\n".into() } else { lines.collect() }
 }

@@ -4,6 +4,7 @@
 /** @import { Act } from "../client/view/scene.js" */
 
 import { randomKey } from "../client/net/request.js";
+import { perform } from "../client/view/scene.js";
 import { Channel } from "../lib/channel.js";
 import { redraw } from "../lib/redraw.js";
 import { load, namesAfter, save } from "../lib/storage.js";
@@ -88,9 +89,9 @@ function track(change) {
 }
 
 /** @param {StoredChange} change */
-async function deliver({ kind, args, player, as, token, key, version }) {
-  const options = { idempotencyKey: key, version, token: as ? keyOf(as) : (token ?? null), ...(player && { player }) };
-  const answer = await Reflect.get(noughts, kind)(...args, options);
+async function deliver(change) {
+  const { kind, as, token, key, version } = change;
+  const answer = await perform(noughts, change, { idempotencyKey: key, version, token: as ? keyOf(as) : (token ?? null) });
 
   // Tokens and keys are kept here, as the screen that asked for them may be long gone.
   if (kind === "createAccount" && !account()) keepAccount(answer);

@@ -84,6 +84,9 @@ export function showTournament(signal, id) {
         games = pages.flatMap((page) => page.games);
         redraw();
       },
+      // A move is no change to the tournament.
+      everyMs: GAMES_REFRESH_MS,
+      mayChange: () => tournament?.status === "in_progress",
     });
 
   /** @type {(table: "standings" | "games") => Action} */
@@ -127,9 +130,6 @@ export function showTournament(signal, id) {
     else if (PRESSED.test(kind)) refuse(error);
   }, signal);
   keepDrawn(() => tournament && screen.isConnected && draw(tournament), signal);
-  // A move is no change to the tournament.
-  const timer = setInterval(() => tournament?.status === "in_progress" && !document.hidden && refreshGames?.(), GAMES_REFRESH_MS);
-  signal.addEventListener("abort", () => clearInterval(timer));
   whileVisible(signal, (shown) => follow(shown).catch(refuse));
 }
 

@@ -15,10 +15,11 @@ import { describeError } from "./words.js";
  * @param {object} list
  * @param {(cursor: string | undefined, options: CallOptions) => Promise<Page>} list.read
  * @param {(pages: Page[]) => void} list.draw
- * @param {number} [list.everyMs]
+ * @param {number} list.everyMs
+ * @param {() => boolean} [list.mayChange] While it cannot, it is not read again.
  * @returns {() => void} Reads it again now.
  */
-export function showPages(box, signal, { read, draw, everyMs }) {
+export function showPages(box, signal, { read, draw, everyMs, mayChange = () => true }) {
   const more = find(".more", HTMLButtonElement, box);
   let count = 1;
   let showing = new AbortController();
@@ -44,9 +45,8 @@ export function showPages(box, signal, { read, draw, everyMs }) {
     const wanted = (showing = within(signal)).signal;
     while (!wanted.aborted) {
       setText(box, ".error", await refresh(wanted).then(() => "", describeError));
-      if (!everyMs) return;
       do await pause(everyMs, wanted);
-      while (document.hidden && !wanted.aborted);
+      while ((document.hidden || !mayChange()) && !wanted.aborted);
     }
   }
 

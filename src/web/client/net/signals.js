@@ -1,15 +1,13 @@
 /**
- * A controller that is also aborted with any of these. Abort it when done. Safari 16 has no `AbortSignal.any`.
- * @param {(AbortSignal | undefined)[]} parents
+ * A controller that is also aborted with this signal. Abort it when done. Safari 16 has no `AbortSignal.any`.
+ * @param {AbortSignal} [parent]
  */
-export function within(...parents) {
+export function within(parent) {
   const controller = new AbortController();
-  for (const parent of parents) {
-    const abort = () => controller.abort(parent?.reason);
-    if (parent?.aborted) abort();
-    else if (!controller.signal.aborted) parent?.addEventListener("abort", abort);
-    controller.signal.addEventListener("abort", () => parent?.removeEventListener("abort", abort));
-  }
+  const abort = () => controller.abort(parent?.reason);
+  if (parent?.aborted) abort();
+  else parent?.addEventListener("abort", abort);
+  controller.signal.addEventListener("abort", () => parent?.removeEventListener("abort", abort));
   return controller;
 }
 

@@ -1,7 +1,7 @@
 // All that a game's view is drawn from.
 
 /** @import { Analysis, Cell, Game, GameSummary, Presence } from "../api.js" */
-/** @import { Seen } from "../noughts.js" */
+/** @import { CallOptions, Noughts, Seen } from "../noughts.js" */
 /** @import { Action } from "./buttons.js" */
 /** @import { Say } from "./messages.js" */
 /** @import { Offers } from "./offers.js" */
@@ -55,3 +55,7 @@ export const act = (kind, { id, version, status, moves, offer }, ...rest) => ({
   kind,
   args: [UNCONDITIONAL.includes(kind) ? id : { id, version, status, moves, offer }, ...rest],
 });
+
+/** @type {(noughts: Noughts, act: Act, options: CallOptions) => Promise<any>} */
+export const perform = (noughts, { kind, args, player }, options) =>
+  Reflect.get(noughts, kind)(...args, player ? { ...options, player } : options);

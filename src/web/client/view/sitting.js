@@ -12,7 +12,7 @@ import { Noughts } from "../noughts.js";
 import { write } from "./dom.js";
 import { createGameView } from "./game.js";
 import { Offers } from "./offers.js";
-import { playersOf } from "./scene.js";
+import { perform, playersOf } from "./scene.js";
 import { describeError } from "./words.js";
 
 /**
@@ -80,7 +80,7 @@ export function sit({ url, id, token, isReadOnly, parts, say, onGame, open, onPr
     draw();
     try {
       // No signal: a move that has been made outlives its element.
-      const answer = await Reflect.get(noughts, act.kind)(...act.args, { token, ...(act.player && { player: act.player }) });
+      const answer = await perform(noughts, act, { token });
       if (answer) receive(answer);
     } catch (error) {
       if (!signal.aborted) view.refuse(error, act.kind);
