@@ -16,7 +16,8 @@ const LONGEST_LEAD_IN: usize = 50;
 
 pub fn report(rules: Rules, games: usize) {
     let (rng, mut times, mut found) = (&mut Rng::with_seed(3), Vec::new(), 0);
-    let tries = std::iter::repeat_with(|| planted(openings::dealt(rules, 200).swap_remove(rng.usize(..200)), rng));
+    let dealt = openings::dealt(rules, 200);
+    let tries = std::iter::repeat_with(|| planted(dealt[rng.usize(..dealt.len())].clone(), rng));
     for (game, index) in tries.flatten().take(games) {
         let start = Instant::now();
         found += usize::from(lab::review(&game, Duration::MAX).0 == Some(index));

@@ -5,9 +5,10 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::client::{Connection, id, repeat};
-use crate::load::{Load, Request, compare_costs};
+use crate::load::{Load, PRESENCE, Request, compare_costs};
 use crate::play::{Account, Game, LONG_GAME_MOVES, public_game};
 use crate::process::{SERVER_CORE, Server, scratch, sqlite_url};
+use crate::site_lists;
 use crate::size::scaled;
 
 pub async fn run() {
@@ -22,6 +23,15 @@ pub async fn run() {
     compare_costs(&[
         ("opening /me/events with 10 unfinished games", opening(&few, 10), &server),
         ("with 100", opening(&many, 100), &server),
+    ])
+    .await;
+
+    let with_presence = |account: &Account, count| {
+        Load::Opening(Request::get("/me/events?presence=true", &account.key, (PRESENCE, count)))
+    };
+    compare_costs(&[
+        ("the same with presence, of 10 games", with_presence(&few, 10), &server),
+        ("of 100", with_presence(&many, 100), &server),
     ])
     .await;
 
@@ -41,6 +51,16 @@ pub async fn run() {
     let games = |path: &str| Load::Repeat(Request::for_games(&format!("{path}/games"), "", 20));
     compare_costs(&[("a page of its 30 games", games(&small), &server), ("of its 4,032", games(&large), &server)])
         .await;
+    for (file, rows) in [("standings", sizes), ("games", sizes.map(|size| size * (size - 1)))] {
+        let get =
+            |path: &str, rows: usize| Load::Repeat(Request::get(&format!("{path}/{file}.csv"), "", ("\n", rows + 1)));
+        compare_costs(&[
+            (&format!("{file}.csv of 6 players"), get(&small, rows[0]), &server),
+            ("of 64", get(&large, rows[1]), &server),
+        ])
+        .await;
+    }
+    site_lists::run().await;
 }
 
 async fn lobby() {

@@ -11,6 +11,7 @@ use crate::process::Server;
 use crate::sample::{Sample, Stopwatch, print_costs, timed};
 use crate::size::{runs, scaled};
 
+pub const PRESENCE: &str = "event: presence";
 const CONNECTIONS: usize = 64;
 const COMPARED_MILLIS: usize = 600;
 const SLICE_TIME: Duration = Duration::from_millis(200);
@@ -26,7 +27,7 @@ pub enum Load {
     /// As real moves, with creating and joining timed too.
     RealGames,
     Repeat(Request),
-    /// Opening a stream, reading that many games from it, and closing it.
+    /// Opening a stream, reading that many games or presences from it, and closing it.
     Opening(Request),
 }
 
@@ -61,8 +62,11 @@ impl Request {
 
     async fn read_games(&self, connection: Connection) {
         let mut events = connection.into_events(&self.target, &self.token).await;
-        for _ in 0..self.expected.1 {
-            assert!(events.next_game().await.contains(self.expected.0));
+        let (text, count) = self.expected;
+        for _ in 0..count {
+            let event =
+                if text == PRESENCE { events.next_starting(text.as_bytes()).await } else { events.next_game().await };
+            assert!(event.contains(text));
         }
     }
 }

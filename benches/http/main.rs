@@ -20,6 +20,7 @@ mod scale;
 mod seed;
 mod series;
 mod site;
+mod site_lists;
 mod size;
 mod streams;
 mod throughput;

@@ -27,6 +27,12 @@ pub struct Sample {
     pub resident_mib: f64,
 }
 
+impl Sample {
+    pub fn all_cpu_us(&self) -> f64 {
+        self.cpu_us + self.database_cpu_us
+    }
+}
+
 pub async fn timed<T>(latencies: &mut Vec<Duration>, request: impl Future<Output = T>) -> T {
     let sent = Instant::now();
     let answer = request.await;

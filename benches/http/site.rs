@@ -68,9 +68,9 @@ async fn compare_real_moves(store: &str, servers: &[Server]) {
     }
     print_medians(&names.each_ref().map(String::as_str), &samples);
     for (place, name) in names.iter().enumerate().take(servers.len()).skip(1) {
-        let cpu = |sample: &crate::sample::Sample| sample.cpu_us + sample.database_cpu_us;
         let rates = spread(samples.iter().map(|run| run[place].per_second / run[0].per_second));
-        println!("{name}: rate {rates}, CPU {}", spread(samples.iter().map(|run| cpu(&run[place]) / cpu(&run[0]))));
+        let cpu = spread(samples.iter().map(|run| run[place].all_cpu_us() / run[0].all_cpu_us()));
+        println!("{name}: rate {rates}, CPU {cpu}");
     }
 }
 
