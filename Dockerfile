@@ -6,6 +6,7 @@ FROM ${BUILDER_IMAGE} AS build
 WORKDIR /build
 
 # The dependencies get a layer of their own, which is reused until the manifest changes.
+COPY .cargo .cargo
 COPY Cargo.toml Cargo.lock ./
 RUN mkdir src && echo 'fn main() {}' > src/main.rs && cargo build --profile dist --locked && rm -r src
 

@@ -20,7 +20,7 @@ mod view;
 mod words;
 
 pub use code::BareCode;
-pub use extract::{Arrival, GameId, IDEMPOTENCY_KEY, TOKEN, receive_body};
+pub use extract::{Arrival, IDEMPOTENCY_KEY, TOKEN, receive_body};
 pub use headers::{Finisher, REQUEST_ID, cors};
 pub use limits::{Allowances, ClientLimits};
 pub use problem::{Problem, close_connection};

@@ -9,7 +9,7 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, E
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
-use compact_str::format_compact;
+use compact_str::{CompactStringExt, ToCompactString};
 use futures_util::{Stream, StreamExt};
 use serde::Serialize;
 
@@ -19,7 +19,7 @@ use super::limits::StreamSlot;
 use super::problem::Problem;
 use super::view::{GameView, drawing};
 use crate::model::{ExternalIds, Record};
-use crate::service::{Changed, Identity};
+use crate::service::{Changed, Identity, News};
 
 pub const REPLAYED: HeaderName = HeaderName::from_static("idempotent-replayed");
 pub const TEXT: HeaderValue = HeaderValue::from_static("text/plain; charset=utf-8");
@@ -35,11 +35,24 @@ pub struct Json<T>(pub T);
 
 impl<T: Serialize> IntoResponse for Json<T> {
     fn into_response(self) -> Response {
-        let mut body = Vec::with_capacity(USUAL_BYTES);
-        serde_json::to_writer(&mut body, &self.0).expect("a view is plain data");
+        let mut body = json_bytes(&self.0);
         body.push(b'\n');
         respond(JSON, body)
     }
+}
+
+fn json_bytes(view: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(USUAL_BYTES);
+    serde_json::to_writer(&mut bytes, view).expect("a view is plain data");
+    bytes
+}
+
+/// The game in the `news`. It is encoded once, for the answer and for every watcher.
+pub fn shared_json<'a>(news: &'a News, record: &Record) -> &'a str {
+    news.encoded(|| {
+        let view = GameView::of(record).with_external_ids(news.external_ids.as_deref());
+        String::from_utf8(json_bytes(&view)).expect("JSON is UTF-8")
+    })
 }
 
 pub fn json_text(view: &impl Serialize) -> String {
@@ -134,17 +147,20 @@ pub fn not_modified(record: &Record) -> Response {
 }
 
 pub fn entity_tag(record: &Record) -> HeaderValue {
-    HeaderValue::from_str(&format_compact!("\"{}\"", record.version)).expect("digits are a valid header")
+    let tag = ["\"", &record.version.to_compact_string(), "\""].concat_compact();
+    HeaderValue::from_str(&tag).expect("digits are a valid header")
 }
 
 fn game_reply(changed: &Changed, format: Format, with_id: bool, ids: Option<&ExternalIds>) -> Response {
-    let Changed { record, tokens, replayed } = changed;
-    let mut response = match format {
-        Format::Text(labels) => respond(TEXT, drawing(changed, labels, with_id)),
-        Format::Json => Json(GameView::of(record).with_tokens(tokens).with_external_ids(ids)).into_response(),
+    let Changed { record, tokens, replayed, news } = changed;
+    let is_for_anybody = tokens.is_empty() && ids.is_none();
+    let mut response = match (format, news) {
+        (Format::Text(labels), _) => respond(TEXT, drawing(changed, labels, with_id)),
+        (Format::Json, Some(news)) if is_for_anybody => respond(JSON, [shared_json(news, record), "\n"].concat()),
+        (Format::Json, _) => Json(GameView::of(record).with_tokens(tokens).with_external_ids(ids)).into_response(),
     };
     if format == Format::Json {
         response.headers_mut().insert(ETAG, entity_tag(record));
     }
-    repeated(*replayed, if tokens.is_empty() && ids.is_none() { response } else { private(response) })
+    repeated(*replayed, if is_for_anybody { response } else { private(response) })
 }

@@ -30,7 +30,12 @@ impl<const N: usize> Digest<N> {
 
 impl<const N: usize> PartialEq for Digest<N> {
     fn eq(&self, other: &Self) -> bool {
-        self.0.ct_eq(&other.0).into()
+        const { assert!(N.is_multiple_of(16)) };
+        let pairs = self.0.as_chunks().0.iter().zip(other.0.as_chunks().0);
+        pairs
+            .fold(0, |all, (&ours, &theirs)| all | u128::from_ne_bytes(ours) ^ u128::from_ne_bytes(theirs))
+            .ct_eq(&0)
+            .into()
     }
 }
 

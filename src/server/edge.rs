@@ -8,12 +8,13 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::body::Body;
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::http::header::ORIGIN;
-use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
+use axum::routing::Route;
 use futures_util::FutureExt;
 use ipnet::IpNet;
+use tower::layer::layer_fn;
 use tower::{Layer, Service, service_fn};
 use tower_http::cors::CorsLayer;
 
@@ -59,34 +60,35 @@ pub fn around(
         trusted_proxies: settings.trusted_proxies.0.clone(),
         telemetry: Telemetry::new(templates, settings.access_log, metrics),
     };
-    router.layer(from_fn_with_state(Arc::new(edge), handle))
+    let edge = Arc::new(edge);
+    // axum's `from_fn` would box the request's future twice more.
+    router.layer(layer_fn(move |route: Route| {
+        let shared = Arc::new((edge.clone(), route));
+        service_fn(move |request: Request| handle(shared.clone(), request))
+    }))
 }
 
-async fn handle(State(edge): State<Arc<Edge>>, request: Request, next: Next) -> Response {
-    let (mut parts, body) = request.into_parts();
+async fn handle(shared: Arc<(Arc<Edge>, Route)>, request: Request) -> Result<Response, Infallible> {
+    let ((edge, route), (mut parts, body)) = (&*shared, request.into_parts());
     let peer: Peer = parts.extensions.remove().expect("the connection adds it to every request");
     let client = client::identify(peer.address, &parts.headers, &edge.trusted_proxies);
     let prefix = client::prefix(peer.address, &parts.headers, &edge.trusted_proxies);
     let finisher = Finisher::new(&parts.headers, prefix);
-    let visit = edge.telemetry.begin(&mut parts, client).await;
+    let visit = edge.telemetry.begin(&parts, client);
     let admission = edge.admit(edge.telemetry.template(&visit), &peer, client);
 
     let mut room = BodyRoom::new(peer.activity);
     let body = api::receive_body(body, |length| room.extend(length)).await;
     let must_close = peer.place.is_err() || body.is_err();
-    parts.extensions.insert(Arrival { client, body });
+    parts.extensions.insert(Arrival { client, game: visit.game, body });
     let request = Request::from_parts(parts, Body::empty());
     // Only a page needs CORS, around refusals too. No cache mixes the two up: every answer is revalidated.
     let mut response = if request.headers().contains_key(ORIGIN) {
-        let mut once = Some((admission, next));
-        let inner = service_fn(|request| {
-            let (admission, next) = once.take().expect("a request is answered once");
-            answer(request, admission, next).map(Ok::<_, Infallible>)
-        });
+        let inner = service_fn(|request| answer(request, &admission, route));
         // Boxed, or every request's future would have room for it.
-        Box::pin(edge.cors.layer(inner).call(request)).await.into_response()
+        Box::pin(edge.cors.layer(inner).call(request)).await?
     } else {
-        answer(request, admission, next).await
+        answer(request, &admission, route).await?
     };
 
     finisher.finish(&mut response, (edge.now)());
@@ -94,15 +96,15 @@ async fn handle(State(edge): State<Arc<Edge>>, request: Request, next: Next) -> 
         api::close_connection(&mut response);
     }
     edge.telemetry.end(visit, &mut response);
-    response
+    Ok(response)
 }
 
-async fn answer(request: Request, admission: Result<(), Problem>, next: Next) -> Response {
+async fn answer(request: Request, admission: &Result<(), Problem>, route: &Route) -> Result<Response, Infallible> {
     if let Err(refusal) = admission {
-        return refusal.into_response();
+        return Ok(refusal.clone().into_response());
     }
-    let outcome = AssertUnwindSafe(next.run(request)).catch_unwind().await;
-    outcome.unwrap_or_else(|_| Problem::internal("the handler panicked").into_response())
+    let outcome = AssertUnwindSafe(route.clone().call(request)).catch_unwind().await;
+    outcome.unwrap_or_else(|_| Ok(Problem::internal("the handler panicked").into_response()))
 }
 
 impl Edge {

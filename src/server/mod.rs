@@ -81,7 +81,7 @@ async fn serve(
 ) {
     let service = Service::start(store, config, metrics.clone(), stopping.clone()).await;
     let limits = ClientLimits::new(settings.allowances());
-    tokio::spawn(stopping.clone().run_until_cancelled_owned(vital("limits", limits.clone().keep_forgetting())));
+    tokio::spawn(vital("limits", limits.clone().keep_forgetting()));
     let (router, templates) = api::router(service.clone(), metrics.clone(), limits.clone());
     let timekeeper = service.clone();
     let router = edge::around(router, templates, settings, move || timekeeper.now(), limits, metrics.clone());
@@ -106,13 +106,13 @@ fn cancelled_by_signals() -> io::Result<CancellationToken> {
 
     let stopping = CancellationToken::new();
     let trigger = stopping.clone();
-    tokio::spawn(async move {
+    tokio::spawn(vital("signals", async move {
         tokio::select! {
             _ = terminate.recv() => {}
             _ = interrupt.recv() => {}
         }
         tracing::info!("stopping");
         trigger.cancel();
-    });
+    }));
     Ok(stopping)
 }

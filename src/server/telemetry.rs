@@ -1,20 +1,21 @@
 //! What is recorded about a request. Its path and query are never among it: a game's id admits its holder.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 use std::net::IpAddr;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use axum::RequestPartsExt;
 use axum::extract::MatchedPath;
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
 use axum::response::Response;
+use foldhash::HashMap;
+use percent_encoding::percent_decode_str;
 use prometheus::{Histogram, IntCounter};
 use uuid::Uuid;
 
-use crate::api::{GameId, IDEMPOTENCY_KEY, Problem, REQUEST_ID, TOKEN};
+use crate::api::{IDEMPOTENCY_KEY, Problem, REQUEST_ID, TOKEN};
 use crate::metrics::Metrics;
 use crate::model::ShortId;
 
@@ -45,7 +46,8 @@ struct Series {
 pub struct Visit {
     route: usize,
     method: usize,
-    game: Option<Uuid>,
+    /// The one that its path names.
+    pub game: Option<Uuid>,
     client: IpAddr,
     id: HeaderValue,
     trace: Option<Uuid>,
@@ -63,11 +65,11 @@ impl Telemetry {
         Telemetry { routes: routes.collect(), places, access_log, metrics }
     }
 
-    pub async fn begin(&self, parts: &mut Parts, client: IpAddr) -> Visit {
+    pub fn begin(&self, parts: &Parts, client: IpAddr) -> Visit {
         let matched = parts.extensions.get::<MatchedPath>().and_then(|path| self.places.get(path.as_str()));
         let route = matched.copied().unwrap_or(self.routes.len() - 1);
-        let game = if self.routes[route].names_a_game { parts.extract::<GameId>().await.ok() } else { None };
-        let game = game.map(|GameId(id)| id).filter(|id| !id.is_nil());
+        let id = parts.uri.path().split('/').nth(2).filter(|_| self.routes[route].names_a_game);
+        let game = id.and_then(|id| Uuid::try_parse_ascii(&Cow::from(percent_decode_str(id))).ok());
         let (method, trace) = (method_index(&parts.method), trace_id(&parts.headers));
         Visit { route, method, game, client, id: request_id(parts), trace, started: Instant::now() }
     }

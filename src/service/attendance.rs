@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use dashmap::DashMap;
+use foldhash::fast::RandomState;
 use tokio::time::Instant;
 use uuid::Uuid;
 
@@ -18,7 +19,7 @@ const LINGERS_FOR: Duration = Duration::from_secs(10);
 pub struct Sign(pub u64);
 
 #[derive(Default)]
-pub struct Attendance(DashMap<Sign, Entry>);
+pub struct Attendance(DashMap<Sign, Entry, RandomState>);
 
 struct Entry {
     stays: u32,

@@ -212,11 +212,7 @@ impl Caller {
     }
 
     pub fn with_key(self, keyed: Option<Keyed>) -> Caller {
-        let keyed = match self.identity.account() {
-            Some(account) => keyed.map(|keyed| keyed.belonging_to(Some(account))),
-            None => keyed,
-        };
-        Caller { keyed, ..self }
+        Caller { keyed: keyed.map(|keyed| keyed.belonging_to(self.identity.account())), ..self }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Seat tokens, account keys and idempotency keys. None needs a server secret, and only hashes are kept.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use uuid::Uuid;
 
@@ -71,23 +71,33 @@ pub(super) fn issue_token(record: &mut Record, seat: Seat, keyed: Option<&Keyed>
 #[derive(Clone)]
 pub struct Keyed {
     key: String,
-    pub(super) key_hash: KeyHash,
+    account: Option<Uuid>,
+    /// Not worked out until it is known whose the key is.
+    key_hash: OnceLock<KeyHash>,
     request: KeyHash,
 }
 
 impl Keyed {
     pub fn new(key: &str, route: &str, body: &[u8]) -> Keyed {
-        Keyed { key: key.into(), key_hash: hash_key(key, None), request: KeyHash::of(&[route.as_bytes(), body]) }
+        let request = KeyHash::of(&[route.as_bytes(), body]);
+        Keyed { key: key.into(), account: None, key_hash: OnceLock::new(), request }
     }
 
     /// An account's keys meet nobody else's.
     pub(super) fn belonging_to(self, account: Option<Uuid>) -> Keyed {
-        Keyed { key_hash: hash_key(&self.key, account), ..self }
+        Keyed { account, key_hash: OnceLock::new(), ..self }
+    }
+
+    pub(super) fn key_hash(&self) -> KeyHash {
+        *self.key_hash.get_or_init(|| match self.account {
+            Some(account) => KeyHash::of(&[b"account key", account.as_bytes(), self.key.as_bytes()]),
+            None => KeyHash::of(&[b"key", self.key.as_bytes()]),
+        })
     }
 
     /// `held` is the seat of the token that came with it.
     pub(super) fn receipt(&self, held: Option<Seat>) -> Receipt {
-        Receipt { key: self.key_hash, request: KeyHash::of(&[&self.request.0, &[held.map_or(0, Seat::number)]]) }
+        Receipt { key: self.key_hash(), request: KeyHash::of(&[&self.request.0, &[held.map_or(0, Seat::number)]]) }
     }
 
     /// Whether this very request has succeeded before, given any receipt that is kept for its key.
@@ -102,12 +112,5 @@ impl Keyed {
     pub(super) fn tokens_in(&self, record: &Arc<Record>) -> Vec<(Seat, Token)> {
         let derived = Seat::BOTH.map(|seat| (seat, Token::for_seat(record.id, seat, Some(self))));
         derived.into_iter().filter(|(seat, token)| record.tokens()[seat.index()] == Some(token.hash())).collect()
-    }
-}
-
-fn hash_key(key: &str, account: Option<Uuid>) -> KeyHash {
-    match account {
-        Some(account) => KeyHash::of(&[b"account key", account.as_bytes(), key.as_bytes()]),
-        None => KeyHash::of(&[b"key", key.as_bytes()]),
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
 
 use super::Error;
@@ -25,10 +26,14 @@ impl Jobs {
         F: Future<Output = Forever> + Send + 'static,
     {
         let owner = owner.clone();
+        self.keep_running(job, Box::new(move || run(owner.clone()).boxed()));
+    }
+
+    fn keep_running(&self, job: &'static str, run: Box<dyn Fn() -> BoxFuture<'static, Forever> + Send>) {
         tokio::spawn(self.0.clone().run_until_cancelled_owned(async move {
             let mut logged = String::new();
             loop {
-                let cause = match AssertUnwindSafe(run(owner.clone())).catch_unwind().await {
+                let cause = match AssertUnwindSafe(run()).catch_unwind().await {
                     Ok(Err(Error::Internal(cause))) => Some(cause),
                     Err(_) => Some("it panicked".into()),
                     // Storage logs its own failures, and the rest pass.

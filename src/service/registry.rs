@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use dashmap::DashMap;
+use foldhash::fast::RandomState;
 use uuid::Uuid;
 
 /// Each value, with the number of leases on it.
-type Entries<T> = Arc<DashMap<Uuid, (T, usize)>>;
+type Entries<T> = Arc<DashMap<Uuid, (T, usize), RandomState>>;
 
 #[derive(Default)]
 pub struct Registry<T>(Entries<T>);

@@ -37,7 +37,7 @@ impl Provider {
         let state = watch::Sender::new(State { is_fetching: true, ..State::default() });
         let provider = Arc::new(Provider { state, asked: Notify::new() });
         let fetching = provider.clone().keep_fetching(source, metrics.sign_in_failures.clone());
-        tokio::spawn(stopping.run_until_cancelled_owned(vital("sign-in keys", fetching)));
+        tokio::spawn(vital("sign-in keys", async move { _ = stopping.run_until_cancelled(fetching).await }));
         provider
     }
 

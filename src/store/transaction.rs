@@ -14,7 +14,12 @@ use super::{Found, StoreError, events};
 use crate::model::{NewEvent, Record, Tournament};
 
 pub struct Transaction<T> {
-    steps: Steps,
+    pub steps: Steps,
+    pub verdict: Verdict<T>,
+}
+
+/// A transaction's result, once its steps have been run.
+pub struct Verdict<T> {
     decided: oneshot::Receiver<T>,
     if_duplicate: Option<T>,
 }
@@ -47,6 +52,11 @@ impl Writes {
     pub(super) fn push(&mut self, statement: Statement) {
         self.statements.push(statement);
     }
+
+    /// See [`Statement::together`].
+    pub(super) fn push_alike(&mut self, statements: impl IntoIterator<Item = Statement>) {
+        self.statements.extend(Statement::together(statements));
+    }
 }
 
 impl<T: Send + 'static> Transaction<T> {
@@ -64,22 +74,38 @@ impl<T: Send + 'static> Transaction<T> {
             _ = result.send(value);
             Ok(writes)
         };
-        Transaction { steps: Steps { reads: reads.into(), decide: Box::new(decide) }, decided, if_duplicate: None }
+        Transaction {
+            steps: Steps { reads: reads.into(), decide: Box::new(decide) },
+            verdict: Verdict { decided, if_duplicate: None },
+        }
     }
 
     /// The result if a unique index refuses one of its writes.
     pub(super) fn if_duplicate(self, result: T) -> Self {
-        Transaction { if_duplicate: Some(result), ..self }
+        Transaction { verdict: Verdict { if_duplicate: Some(result), ..self.verdict }, ..self }
     }
+}
 
-    /// Its result, and what it has changed or, after `Unavailable`, may have. It is saved with the events that those
-    /// changes cause.
+impl<T> Verdict<T> {
+    /// `was_saved` is from [`Steps::run`].
+    pub fn given(mut self, was_saved: bool) -> Found<T> {
+        if was_saved {
+            Ok(self.decided.try_recv().expect("it was decided"))
+        } else {
+            self.if_duplicate.ok_or(StoreError::Duplicate)
+        }
+    }
+}
+
+impl Steps {
+    /// False if a unique index refused a write. With that comes what it has changed or, after `Unavailable`, may have.
+    /// It is saved with the events that those changes cause.
     pub async fn run(
-        mut self,
+        self,
         store: &dyn super::Store,
         events_of: impl FnOnce(&Changes) -> Vec<NewEvent> + Send + 'static,
-    ) -> (Found<T>, Changes) {
-        let (Steps { reads, decide }, (noted, mut changes)) = (self.steps, oneshot::channel());
+    ) -> (Found<bool>, Changes) {
+        let (Steps { reads, decide }, (noted, mut changes)) = (self, oneshot::channel());
         let decide = Box::new(move |found| {
             let mut writes: Writes = decide(found)?;
             writes.statements.extend(events_of(&writes.changes).iter().map(events::record));
@@ -88,11 +114,11 @@ impl<T: Send + 'static> Transaction<T> {
         });
         let saved = store.transact(Steps { reads, decide }).await;
         let changes = changes.try_recv().unwrap_or_default();
-        match (saved, self.if_duplicate) {
-            (Ok(()), _) => (Ok(self.decided.try_recv().expect("it was decided")), changes),
-            (Err(StoreError::Duplicate), Some(result)) => (Ok(result), Changes::default()),
-            (Err(error @ StoreError::Unavailable(_)), _) => (Err(error), changes),
-            (Err(error), _) => (Err(error), Changes::default()),
+        match saved {
+            Ok(()) => (Ok(true), changes),
+            Err(StoreError::Duplicate) => (Ok(false), Changes::default()),
+            Err(error @ StoreError::Unavailable(_)) => (Err(error), changes),
+            Err(error) => (Err(error), Changes::default()),
         }
     }
 }

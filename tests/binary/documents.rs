@@ -138,3 +138,15 @@ async fn the_manual_names_every_route_error_setting_and_metric() {
         assert!(operations.contains(&format!("`{name}`")), "docs/operations.md lacks {name}");
     }
 }
+
+#[test]
+fn the_images_profile_optimises_every_crate() {
+    let manifest = document("Cargo.toml");
+    let levels = |table: &str| {
+        let (_, rest) = manifest.split_once(table).unwrap();
+        Vec::from_iter(rest.split("\n\n").next().unwrap().lines().filter_map(|line| line.split_once(".opt-level = ")))
+    };
+    let lowered = levels("[profile.release.package]");
+    assert!(!lowered.is_empty());
+    assert_eq!(levels("[profile.dist.package]"), Vec::from_iter(lowered.iter().map(|&(name, _)| (name, "3"))));
+}

@@ -7,6 +7,7 @@ use axum::body::{Body, Bytes, HttpBody};
 use axum::http::request::Parts;
 use http_body_util::BodyExt;
 use tokio::time::{Instant, timeout_at};
+use uuid::Uuid;
 
 use crate::api::code::BareCode;
 use crate::api::problem::Problem;
@@ -18,6 +19,8 @@ const MAX_TIME: Duration = Duration::from_secs(10);
 #[derive(Clone)]
 pub struct Arrival {
     pub client: IpAddr,
+    /// The `{id}` of a game's route, if that is well formed.
+    pub game: Option<Uuid>,
     pub body: Result<Bytes, Problem>,
 }
 

@@ -9,12 +9,13 @@ use axum::http::request::Parts;
 use serde_json::json;
 use uuid::Uuid;
 
+use super::arrival::Arrival;
 use crate::api::code::Code;
 use crate::api::input::Kind;
 use crate::api::openapi::{Describe, Operation};
 
 macro_rules! path_parameters {
-    ($($extractor:ident($type:ty) = $name:literal, $missing:ident, $description:literal;)*) => {$(
+    ($($extractor:ident($type:ty) = $name:literal, $missing:ident, $description:literal, $read:expr;)*) => {$(
         #[doc = $description]
         pub struct $extractor(pub $type);
 
@@ -22,7 +23,7 @@ macro_rules! path_parameters {
             type Rejection = Infallible;
 
             async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Infallible> {
-                Ok($extractor(parameter(parts, $name).await))
+                Ok($extractor($read(parts, $name).await))
             }
         }
 
@@ -39,13 +40,13 @@ macro_rules! path_parameters {
 }
 
 path_parameters! {
-    GameId(Uuid) = "id", GameNotFound, "The game's id.";
-    SeatNumber(u8) = "number", InvalidField, "The player's number: 1 or 2.";
-    AccountId(Uuid) = "id", AccountNotFound, "The account's id.";
-    OtherAccountId(Uuid) = "other", AccountNotFound, "The other account's id.";
-    NamedAccount(Uuid) = "account", AccountNotFound, "The account's id.";
-    NamedGame(Uuid) = "game", GameNotFound, "The game's id.";
-    TournamentId(Uuid) = "id", TournamentNotFound, "The tournament's id.";
+    GameId(Uuid) = "id", GameNotFound, "The game's id.", game_on_arrival;
+    SeatNumber(u8) = "number", InvalidField, "The player's number: 1 or 2.", parameter;
+    AccountId(Uuid) = "id", AccountNotFound, "The account's id.", parameter;
+    OtherAccountId(Uuid) = "other", AccountNotFound, "The other account's id.", parameter;
+    NamedAccount(Uuid) = "account", AccountNotFound, "The account's id.", parameter;
+    NamedGame(Uuid) = "game", GameNotFound, "The game's id.", parameter;
+    TournamentId(Uuid) = "id", TournamentNotFound, "The tournament's id.", parameter;
 }
 
 /// A malformed one becomes the default, such as the nil id. Nothing has that, so it is not found at the same
@@ -53,4 +54,9 @@ path_parameters! {
 async fn parameter<T: FromStr + Default>(parts: &mut Parts, name: &str) -> T {
     let Ok(parameters) = parts.extract::<RawPathParams>().await else { return T::default() };
     parameters.iter().find(|(given, _)| *given == name).and_then(|(_, value)| value.parse().ok()).unwrap_or_default()
+}
+
+/// The same, as the server has read it already.
+async fn game_on_arrival(parts: &Parts, _: &str) -> Uuid {
+    Arrival::of(parts).game.unwrap_or_default()
 }

@@ -9,7 +9,7 @@ use super::headers::idempotency_key;
 use super::query::StrictQuery;
 use crate::api::app::App;
 use crate::api::code::Code;
-use crate::api::input::{self, Fields, Value};
+use crate::api::input::{self, Fields, Shape, Value};
 use crate::api::openapi::{Describe, Operation};
 use crate::api::problem::Problem;
 use crate::service::{Caller, Keyed};
@@ -105,10 +105,13 @@ impl<F: Fields> Describe for Upload<F> {
 
 impl<F: Fields> Describe for Unidentified<F> {
     fn describe(operation: &mut Operation) {
-        use Code::*;
-        let is_required = input::read::<F>(&Value::Object(Vec::new()), |_| false).is_err();
-        let schema = F::SHAPE.reference(operation.schemas);
-        operation.body = Some(json!({"content": {"application/json": {"schema": schema}}, "required": is_required}));
-        operation.errors.extend([MalformedRequest, RequestTimeout, BodyTooLarge, UnsupportedMediaType, InvalidField]);
+        describe_body(operation, F::SHAPE, input::read::<F>(&Value::Object(Vec::new()), |_| false).is_err());
     }
+}
+
+fn describe_body(operation: &mut Operation, shape: &'static Shape, is_required: bool) {
+    use Code::*;
+    let schema = shape.reference(operation.schemas);
+    operation.body = Some(json!({"content": {"application/json": {"schema": schema}}, "required": is_required}));
+    operation.errors.extend([MalformedRequest, RequestTimeout, BodyTooLarge, UnsupportedMediaType, InvalidField]);
 }

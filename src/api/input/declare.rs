@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::field::{Faults, Field, Object};
 use super::shape::{Schemas, Shape};
 use super::value::Value;
-use crate::api::problem::Problem;
+use crate::api::problem::{FieldError, Problem};
 
 /// What one field can hold.
 pub trait Kind {
@@ -36,15 +36,17 @@ pub fn read<F: Fields>(value: &Value, is_in_query: impl Fn(&str) -> bool) -> Res
     let read = Field::root(value, &faults).object(F::SHAPE).and_then(|object| F::read(&object));
     match (read, faults.into_inner()) {
         (Some(read), faults) if faults.is_empty() => Ok(read),
-        (_, mut faults) => {
-            for fault in &mut faults {
-                if let Some(name) = fault.pointer.split('/').nth(1).filter(|name| is_in_query(name)) {
-                    fault.pointer = name.into();
-                }
-            }
-            Err(Problem::invalid_fields(faults))
+        (_, faults) => Err(refusal(faults, &is_in_query)),
+    }
+}
+
+fn refusal(mut faults: Vec<FieldError>, is_in_query: &dyn Fn(&str) -> bool) -> Problem {
+    for fault in &mut faults {
+        if let Some(name) = fault.pointer.split('/').nth(1).filter(|name| is_in_query(name)) {
+            fault.pointer = name.into();
         }
     }
+    Problem::invalid_fields(faults)
 }
 
 /// Declares a struct of [`Fields`], for the whole crate.

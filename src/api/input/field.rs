@@ -39,13 +39,17 @@ impl<'a> Field<'a> {
 
     /// `complaint` may be a phrase: it is made into a sentence. Only a field's first fault is kept.
     pub fn reject<T>(&self, fault: Fault, complaint: impl Display) -> Option<T> {
+        self.note(fault, &complaint);
+        None
+    }
+
+    fn note(&self, fault: Fault, complaint: &dyn Display) {
         let mut faults = self.faults.borrow_mut();
         if faults.len() < MAX_FAULTS && !faults.iter().any(|noted| noted.pointer == self.pointer) {
             let mut detail = format!("{complaint}.");
             detail[..1].make_ascii_uppercase();
             faults.push(FieldError::new(self.pointer.as_str(), fault, detail));
         }
-        None
     }
 
     pub fn mistyped<T>(&self, wanted: impl Display) -> Option<T> {

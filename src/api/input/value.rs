@@ -47,7 +47,7 @@ impl Value {
             return Vec::new();
         }
         let mut names = Vec::from_iter(others.iter().map(|(name, _)| name.clone()));
-        names.sort();
+        names.sort_unstable();
         names.dedup();
         names.retain(|name| !entries.iter().any(|(given, value)| given == name && *value != Value::Null));
         entries.retain(|(name, _)| !names.contains(name));

@@ -3,7 +3,7 @@
 use axum::extract::State;
 use axum::handler::Handler;
 use serde_json::{Value, json};
-use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter};
 
 use crate::api::app::App;
 use crate::api::code::Code;
@@ -34,14 +34,20 @@ pub struct Routes {
 /// Takes handlers as `module::name`, each with a `#[utoipa::path]` that gives its method, path and responses.
 macro_rules! routes {
     ($($module:ident::$handler:ident),* $(,)?) => {
-        $crate::api::openapi::Routes {
-            router: utoipa_axum::router::OpenApiRouter::new()$(.routes(utoipa_axum::routes!($module::$handler)))*,
-            describers: vec![$((stringify!($handler), $crate::api::openapi::describer($module::$handler))),*],
-        }
+        $crate::api::openapi::Routes::of(
+            &[$(|| utoipa_axum::routes!($module::$handler)),*],
+            vec![$((stringify!($handler), $crate::api::openapi::describer($module::$handler))),*],
+        )
     };
 }
 
 pub(in crate::api) use routes;
+
+impl Routes {
+    pub fn of(routes: &[fn() -> UtoipaMethodRouter<App>], describers: Vec<(&'static str, Describer)>) -> Routes {
+        Routes { router: routes.iter().fold(OpenApiRouter::new(), |router, route| router.routes(route())), describers }
+    }
+}
 
 pub fn describer<Arguments: Describe>(_: impl Handler<Arguments, App>) -> Describer {
     Arguments::describe

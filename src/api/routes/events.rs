@@ -15,7 +15,7 @@ use crate::api::extract::{GameId, LastEventId, Query};
 use crate::api::fault::Fault;
 use crate::api::input::{Commas, Object, Required, fields};
 use crate::api::limits::StreamSlot;
-use crate::api::reply::{self, Reply, json_text};
+use crate::api::reply::{self, Reply, json_text, shared_json};
 use crate::api::view::{GameView, Time};
 use crate::model::Record;
 use crate::service::{Caller, Error, Identity, MOST_GAMES_IN_A_STREAM, News, PresenceWatch, Stream};
@@ -81,7 +81,7 @@ pub async fn watch_game(
         false => numbered(&record).data(json_text(&GameView::of(&record).with_external_ids(ids.as_ref()))),
     };
     let frame = move |news: &News| match &news.record {
-        Some(record) => with_game(numbered(record), news, record),
+        Some(record) => numbered(record).data(shared_json(news, record)),
         // Scripts that ask for no pings take any `data` with an id for a game.
         None if ping.is_none() => Event::default().event("gone").data("{}"),
         None => event(news),
@@ -182,11 +182,7 @@ fn beside(events: impl Events, extras: impl Events) -> impl Events {
 
 fn event(news: &News) -> Event {
     match &news.record {
-        Some(record) => with_game(Event::default(), news, record),
+        Some(record) => Event::default().data(shared_json(news, record)),
         None => Event::default().event("gone").data(json_text(&json!({"id": news.id}))),
     }
-}
-
-fn with_game(event: Event, news: &News, record: &Record) -> Event {
-    event.data(news.encoded(|| json_text(&GameView::of(record).with_external_ids(news.external_ids.as_deref()))))
 }

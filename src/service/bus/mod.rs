@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use dashmap::DashMap;
+use foldhash::fast::RandomState;
 use prometheus::IntGauge;
 use tokio::task::AbortHandle;
 use tokio_util::sync::CancellationToken;
@@ -19,6 +20,7 @@ use self::mailbox::Mailbox;
 use super::attendance::Stay;
 use crate::metrics::Counted;
 use crate::model::Record;
+use crate::vital::vital;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Topic {
@@ -32,7 +34,7 @@ pub enum Topic {
 
 pub struct Bus {
     /// A channel exists only while somebody listens.
-    channels: DashMap<Topic, Channel>,
+    channels: DashMap<Topic, Channel, RandomState>,
     watchers: IntGauge,
     stopping: CancellationToken,
 }
@@ -57,12 +59,12 @@ pub struct Subscription {
 impl Bus {
     /// Every subscription ends when `stopping` is cancelled.
     pub fn start(watchers: IntGauge, stopping: CancellationToken) -> Arc<Bus> {
-        let bus = Arc::new(Bus { channels: DashMap::new(), watchers, stopping });
+        let bus = Arc::new(Bus { channels: DashMap::default(), watchers, stopping });
         let closing = bus.clone();
-        tokio::spawn(async move {
+        tokio::spawn(vital("ending streams", async move {
             closing.stopping.cancelled().await;
             closing.end_all(|_| true);
-        });
+        }));
         bus
     }
 
@@ -84,8 +86,14 @@ impl Bus {
         }
     }
 
-    /// Tells the game's watchers, unless they have heard of that version, and the accounts.
-    pub fn publish(&self, id: Uuid, record: Option<&Arc<Record>>, accounts: impl IntoIterator<Item = Uuid>) {
+    /// Tells the game's watchers, unless they have heard of that version, and the accounts. Returns what they were
+    /// told, if there were any.
+    pub fn publish(
+        &self,
+        id: Uuid,
+        record: Option<&Arc<Record>>,
+        accounts: impl IntoIterator<Item = Uuid>,
+    ) -> Option<Arc<News>> {
         let (mut news, version) = (None, record.map_or(News::GONE, |record| record.version));
         let mut deliver = |channel: &Channel| {
             let news = news.get_or_insert_with(|| News::new(id, record.cloned()));
@@ -98,6 +106,7 @@ impl Bus {
         for account in accounts {
             self.channels.get(&Topic::Account(account)).inspect(|channel| deliver(channel));
         }
+        news
     }
 
     pub fn poke(&self, topic: Topic) {

@@ -85,12 +85,14 @@ impl Games {
                     }
                 }
             };
-            match storage.save(&lock, write, limit).await? {
-                Saved::Done if matches!(command, Command::Join(_)) => {
-                    caller.identity.attend(storage, &answer.record);
-                    return Ok(answer);
+            let (saved, news) = storage.save(&lock, write, limit).await?;
+            match saved {
+                Saved::Done => {
+                    if matches!(command, Command::Join(_)) {
+                        caller.identity.attend(storage, &answer.record);
+                    }
+                    return Ok(Changed { news: news.filter(|news| news.record.is_some()), ..answer });
                 }
-                Saved::Done => return Ok(answer),
                 Saved::AccountRemoved if matches!(command, Command::Join(_)) => return Err(Error::InvalidKey),
                 Saved::AccountRemoved => return Err(Error::OpponentRemoved),
                 Saved::Lost | Saved::KeyTaken => held = Some(lock),
@@ -108,7 +110,7 @@ impl Games {
         limit: TimeLimit,
     ) -> Result<Lock, Error> {
         let (record, now) = (self.storage.read(id, limit).await?, self.storage.now());
-        let is_known_key = caller.keyed.as_ref().is_some_and(|keyed| record.receipt(keyed.key_hash).is_some());
+        let is_known_key = caller.keyed.as_ref().is_some_and(|keyed| record.receipt(keyed.key_hash()).is_some());
         match command {
             Command::Join(_) => {
                 _ = decide(&record, command, caller, Times { now, arrived: now }, &LookedUp::default())?

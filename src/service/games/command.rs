@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use crate::game::{Action, Applicant, Moment, Move, Name, NamedPlayer, Seat};
 use crate::model::Record;
-use crate::service::{Caller, Token};
+use crate::service::{Caller, News, Token};
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -45,6 +45,8 @@ pub struct Changed {
     /// For the seats that this request filled.
     pub tokens: Vec<(Seat, Token)>,
     pub replayed: bool,
+    /// What watchers were told of this version, whose encoding the answer can share.
+    pub news: Option<Arc<News>>,
 }
 
 impl Command {
@@ -57,12 +59,12 @@ impl Changed {
     /// The answer to a repeat: the game as it is, and any tokens that the request made.
     pub(super) fn replay(record: Arc<Record>, caller: &Caller) -> Changed {
         let tokens = caller.keyed.as_ref().map(|keyed| keyed.tokens_in(&record)).unwrap_or_default();
-        Changed { record, tokens, replayed: true }
+        Changed { record, tokens, replayed: true, news: None }
     }
 }
 
 impl From<Arc<Record>> for Changed {
     fn from(record: Arc<Record>) -> Changed {
-        Changed { record, tokens: Vec::new(), replayed: false }
+        Changed { record, tokens: Vec::new(), replayed: false, news: None }
     }
 }

@@ -61,7 +61,7 @@ impl Games {
         if let Some(challenge) = Challenge::of(&record) {
             Box::pin(self.storage.transact(caller.address, challenge.open(record.clone()), *limit)).await??;
         } else {
-            match self.storage.save(&lock, Write::create(record.clone()), *limit).await? {
+            match self.storage.save(&lock, Write::create(record.clone()), *limit).await?.0 {
                 Saved::Done => {}
                 Saved::AccountRemoved if named.is_some() => return Err(Error::AccountNotFound),
                 Saved::AccountRemoved => return Err(Error::InvalidKey),
@@ -71,7 +71,7 @@ impl Games {
         if named.is_some() {
             tracing::info!(change = "create_game", game = %ShortId(record.id), "the admin made a change");
         }
-        Ok(Changed { record, tokens, replayed: false })
+        Ok(Changed { record, tokens, replayed: false, news: None })
     }
 
     async fn game_of_account(&self, setup: Setup, caller: &Caller, limit: TimeLimit) -> Result<Game, Error> {
@@ -122,9 +122,9 @@ impl Games {
 
     async fn replay_creation(&self, caller: &Caller, limit: TimeLimit) -> Result<Option<Changed>, Error> {
         let Some(keyed) = &caller.keyed else { return Ok(None) };
-        let found = self.storage.ask(limit, |store| store.find_by_creation_key(keyed.key_hash)).await?;
+        let found = self.storage.ask(limit, |store| store.find_by_creation_key(keyed.key_hash())).await?;
         let Some(record) = found else { return Ok(None) };
-        keyed.is_repeat(record.receipt(keyed.key_hash), None)?;
+        keyed.is_repeat(record.receipt(keyed.key_hash()), None)?;
         self.storage.confirm_durable(limit).await?;
         Ok(Some(Changed::replay(record, caller)))
     }

@@ -58,7 +58,7 @@ pub fn decide(
     known: &LookedUp,
 ) -> Result<Decision, Error> {
     let is_repeat =
-        |held| caller.keyed.as_ref().map_or(Ok(false), |keyed| keyed.is_repeat(record.receipt(keyed.key_hash), held));
+        |held| caller.keyed.as_ref().map_or(Ok(false), |keyed| keyed.is_repeat(record.receipt(keyed.key_hash()), held));
     // An account's receipt says who it is, and still holds when it has left the game by declining it.
     let is_account = caller.identity.account().is_some();
     if is_account && is_repeat(None)? {
@@ -71,7 +71,7 @@ pub fn decide(
         _ => None,
     };
     let token_seat = held.filter(|_| !is_account);
-    if is_repeat(token_seat)? {
+    if !is_account && is_repeat(token_seat)? {
         return Ok(Decision::Replay);
     }
     if caller.expected.as_ref().is_some_and(|expected| !expected.includes(record.version)) {

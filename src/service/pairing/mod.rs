@@ -111,7 +111,7 @@ impl Pairing {
         let record = self.games.read(game).await?;
         self.storage.confirm_durable(TimeLimit::start()).await?;
         let token = ticket.token.and_then(|token| Some((record.seat_with_token(token.hash())?, token)));
-        Ok(Some(Changed { record, tokens: Vec::from_iter(token), replayed }))
+        Ok(Some(Changed { record, tokens: Vec::from_iter(token), replayed, news: None }))
     }
 
     /// What people are waiting for, with how many, the most wanted first.

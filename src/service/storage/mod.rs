@@ -20,6 +20,8 @@ pub use save::Job;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
 use tokio_util::task::TaskTracker;
@@ -152,11 +154,20 @@ impl Storage {
     }
 
     /// A query, bounded in time.
-    pub async fn ask<'a, T, F>(&'a self, limit: TimeLimit, call: impl FnOnce(&'a dyn Store) -> F) -> Result<T, Error>
+    pub fn ask<'a, T: Send + 'a, F>(
+        &'a self,
+        limit: TimeLimit,
+        call: impl FnOnce(&'a dyn Store) -> F,
+    ) -> BoxFuture<'a, Result<T, Error>>
     where
-        F: Future<Output = Found<T>>,
+        F: Future<Output = Found<T>> + Send + 'a,
     {
-        self.health.watch(limit, call(&*self.store)).await
+        self.health.watch(limit, call(&*self.store).boxed()).boxed()
+    }
+
+    /// As `ask` would, without its boxes: on `memory` every move comes this way.
+    async fn load_stored(&self, id: Uuid, limit: TimeLimit) -> Result<Arc<Record>, Error> {
+        self.health.watch(limit, self.store.load(id)).await?.ok_or(Error::NotFound)
     }
 
     pub async fn lock(&self, id: Uuid, limit: TimeLimit) -> Result<Lock, Error> {
@@ -177,7 +188,7 @@ impl Storage {
     pub async fn read(&self, id: Uuid, limit: TimeLimit) -> Result<Arc<Record>, Error> {
         match (self.store.sharing(), self.cached(id)) {
             (Sharing::Exclusive, Some(record)) => Ok(record),
-            (Sharing::Memory, _) => self.ask(limit, |store| store.load(id)).await?.ok_or(Error::NotFound),
+            (Sharing::Memory, _) => self.load_stored(id, limit).await,
             _ => Box::pin(self.read_stored(id, limit)).await,
         }
     }
@@ -185,7 +196,7 @@ impl Storage {
     async fn read_stored(&self, id: Uuid, limit: TimeLimit) -> Result<Arc<Record>, Error> {
         match (!self.is_shared()).then(|| self.locks.try_lock(id)).flatten() {
             Some(lock) => self.load(&lock, &mut None, limit).await,
-            None => self.ask(limit, |store| store.load(id)).await?.ok_or(Error::NotFound),
+            None => self.load_stored(id, limit).await,
         }
     }
 
@@ -200,7 +211,7 @@ impl Storage {
         if let Some(record) = self.cached(lock.id()) {
             return Ok(record);
         }
-        let record = self.ask(limit, |store| store.load(lock.id())).await?.ok_or(Error::NotFound)?;
+        let record = self.load_stored(lock.id(), limit).await?;
         self.keep(record.id, Some(&record));
         Ok(if self.is_shared() { newest.insert(record).clone() } else { record })
     }
@@ -231,13 +242,13 @@ impl Storage {
         find: impl FnOnce(&'a dyn Store) -> F,
     ) -> Result<Option<Holder>, Error>
     where
-        F: Future<Output = Found<Option<Account>>>,
+        F: Future<Output = Found<Option<Account>>> + Send + 'a,
     {
         if let Some(account) = self.keys.get(hash) {
             return Ok(Some(Holder { account, is_suspended: false }));
         }
         let endings = self.keys.endings();
-        let found = Box::pin(self.ask(TimeLimit::start(), find)).await?.filter(|account| account.answers_to(hash));
+        let found = self.ask(TimeLimit::start(), find).await?.filter(|account| account.answers_to(hash));
         // A suspended one is not kept, so that its restoring needs no word.
         if let Some(account) = found.as_ref().filter(|account| !account.is_suspended) {
             self.keys.put(hash, account.id, endings);

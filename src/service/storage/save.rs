@@ -4,6 +4,7 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use uuid::Uuid;
 
 use super::finish::FinishAnyway;
@@ -14,7 +15,7 @@ use crate::service::bus::{News, Topic};
 use crate::service::jobs::Forever;
 use crate::service::time_limit::TimeLimit;
 use crate::store::claims::Work;
-use crate::store::{Changes, Found, Notice, Saved, Transaction, Write, expiry};
+use crate::store::{Changes, Found, Notice, Saved, Steps, Transaction, Write, expiry};
 
 const EXPIRY_EVERY: Duration = Duration::from_secs(60);
 
@@ -32,15 +33,20 @@ pub enum Job {
 }
 
 impl Storage {
-    /// Saves a game's change and publishes it, both under the game's lock.
-    pub async fn save(self: &Arc<Self>, lock: &Lock, mut write: Write, limit: TimeLimit) -> Result<Saved, Error> {
+    /// Saves a game's change and publishes it, both under the game's lock. Also returns what its watchers were told.
+    pub async fn save(
+        self: &Arc<Self>,
+        lock: &Lock,
+        mut write: Write,
+        limit: TimeLimit,
+    ) -> Result<(Saved, Option<Arc<News>>), Error> {
         self.recording.add_to(&mut write);
         let (storage, lock) = (self.clone(), lock.clone());
         let save = async move { storage.save_and_publish(&lock, &write).await };
         self.health.watch(limit, FinishAnyway::new(&self.saves, save)).await
     }
 
-    async fn save_and_publish(&self, lock: &Lock, write: &Write) -> Found<Saved> {
+    async fn save_and_publish(&self, lock: &Lock, write: &Write) -> Found<(Saved, Option<Arc<News>>)> {
         let saved = self.store.save(write).await;
         let is_done = matches!(saved, Ok(Saved::Done));
         let newest = write.swap.as_ref().map_or(write.created.as_ref(), |swap| swap.new.as_ref());
@@ -52,11 +58,12 @@ impl Storage {
             }
             Err(_) => write.games().filter_map(|(old, new)| new.or(old)).for_each(|game| self.note_unknown(game)),
         }
-        write.games().filter(|_| is_done).for_each(|(old, new)| self.publish_saved(old, new));
+        let told = write.games().filter(|_| is_done).map(|(old, new)| self.publish_saved(old, new));
+        let news = told.reduce(|first, _rematch| first).flatten();
         if !write.events.is_empty() {
             self.recording.added.notify_one();
         }
-        saved
+        Ok((saved?, news))
     }
 
     /// Clients take turns, so one that sends many slows only itself.
@@ -66,11 +73,16 @@ impl Storage {
         transaction: Transaction<T>,
         limit: TimeLimit,
     ) -> Result<T, Error> {
+        let was_saved = self.run_steps(client, transaction.steps, limit).boxed().await?;
+        transaction.verdict.given(was_saved).map_err(|duplicate| Error::Internal(duplicate.to_string()))
+    }
+
+    async fn run_steps(self: &Arc<Self>, client: IpAddr, steps: Steps, limit: TimeLimit) -> Result<bool, Error> {
         let turn = self.transactions.turn(client, limit.spare()).await.ok_or_else(|| self.reason_for_delay())?;
         let storage = self.clone();
         let run = async move {
             let events_of = storage.recording.for_transaction(storage.now());
-            let (result, changes) = transaction.run(&*storage.store, events_of).await;
+            let (result, changes) = steps.run(&*storage.store, events_of).await;
             drop(turn);
             if !events_of(&changes).is_empty() {
                 storage.recording.added.notify_one();
@@ -79,7 +91,7 @@ impl Storage {
             ended_keys.into_iter().for_each(|key| storage.end_key(key));
             tournament.inspect(|both| storage.bus.poke(Topic::Tournament(both[0].id)));
             for game in &new_games {
-                if result.is_ok() { storage.publish_saved(None, Some(game)) } else { storage.note_unknown(game) }
+                if result.is_ok() { _ = storage.publish_saved(None, Some(game)) } else { storage.note_unknown(game) }
             }
             result
         };
@@ -95,9 +107,9 @@ impl Storage {
         self.transact(Ipv4Addr::from_bits(job as u32).into(), steps, TimeLimit::start()).await
     }
 
-    fn publish_saved(&self, old: Option<&Arc<Record>>, new: Option<&Arc<Record>>) {
-        let Some(either) = new.or(old) else { return };
-        self.publish(either.id, new, old.map_or([None; 2], |old| old.game.accounts()));
+    fn publish_saved(&self, old: Option<&Arc<Record>>, new: Option<&Arc<Record>>) -> Option<Arc<News>> {
+        let either = new.or(old)?;
+        let news = self.publish(either.id, new, old.map_or([None; 2], |old| old.game.accounts()));
         if let Some(new) = new {
             tally::count(&self.metrics, old.map(|old| &old.game), &new.game);
         }
@@ -106,17 +118,23 @@ impl Storage {
             let added = [terms.rated.then_some(Work::Rating), terms.tournament.map(|_| Work::Rounds)];
             added.into_iter().flatten().for_each(|work| self.work_added[work as usize].notify_one());
         }
+        news
     }
 
     /// Tells a game's watchers and accounts, and the accounts that it had `before`.
-    pub(super) fn publish(&self, id: Uuid, record: Option<&Arc<Record>>, before: [Option<Uuid>; 2]) {
+    pub(super) fn publish(
+        &self,
+        id: Uuid,
+        record: Option<&Arc<Record>>,
+        before: [Option<Uuid>; 2],
+    ) -> Option<Arc<News>> {
         let now = record.map_or([None; 2], |record| record.game.accounts());
         let left = before.into_iter().filter(|account| !now.contains(account)).flatten();
         if self.is_shared() && (now, before) != ([None; 2], [None; 2]) {
             record.inspect(|record| self.seen.note(id, record.version));
             left.clone().next().inspect(|_| self.seen.note(id, News::GONE));
         }
-        self.bus.publish(id, record, now.into_iter().flatten().chain(left));
+        self.bus.publish(id, record, now.into_iter().flatten().chain(left))
     }
 
     pub(super) fn end_key(&self, key: Uuid) {

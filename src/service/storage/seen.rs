@@ -1,7 +1,6 @@
 //! The versions of accounts' games that this replica has dealt with lately, since it hears of each many times.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use parking_lot::Mutex;
 use uuid::Uuid;
 

@@ -69,7 +69,7 @@ impl Request {
         }
         if let Some(keyed) = &self.keyed {
             let mut receipts = before.creation.iter().chain(&before.receipts);
-            if keyed.is_repeat(receipts.find(|receipt| receipt.key == keyed.key_hash), None)? {
+            if keyed.is_repeat(receipts.find(|receipt| receipt.key == keyed.key_hash()), None)? {
                 return Ok((true, Vec::new()));
             }
         }

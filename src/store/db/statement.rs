@@ -31,6 +31,29 @@ pub enum Value {
     Id(Option<Uuid>),
     Ids(Vec<Uuid>),
     Integers(Vec<i64>),
+    /// A parameter's value in each row: see [`Statement::together`].
+    Column(Vec<Value>),
+}
+
+impl Statement {
+    /// One statement in place of many with the same text, which spares PostgreSQL a message for each. All their
+    /// parameters must be in one `VALUES (?1, …)`, and no two may change the same row. It returns no rows.
+    pub(in crate::store) fn together(statements: impl IntoIterator<Item = Statement>) -> Option<Statement> {
+        let mut statements = statements.into_iter().peekable();
+        let (sql, width) = statements.peek().map(|first| (first.sql, first.values.len()))?;
+        let mut columns = vec![Vec::new(); width];
+        for Statement { values, .. } in statements {
+            columns.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
+        }
+        Some(Statement { sql, values: columns.into_iter().map(Value::Column).collect() })
+    }
+
+    /// Each parameter's values, if it stands for many.
+    pub(in crate::store) fn columns(&self) -> Option<Vec<&[Value]>> {
+        let columns =
+            self.values.iter().map(|value| if let Value::Column(all) = value { Some(&all[..]) } else { None });
+        columns.collect::<Option<Vec<_>>>().filter(|columns| !columns.is_empty())
+    }
 }
 
 pub struct Rows(pub(in crate::store) Vec<Row>);

@@ -12,6 +12,9 @@ use crate::model::{Rating, Record, Score, Tally};
 use crate::store::db::{ReadKind, Row, Statement, sql};
 use crate::store::{Found, Store, Transaction};
 
+const NOTE_CHANGES: &str = "UPDATE noughts_finishes SET change_1 = column2, change_2 = column3
+    FROM (VALUES (?1, ?2, ?3)) AS counted WHERE game = column1";
+
 #[derive(Clone, Copy)]
 pub struct Finish {
     pub game: Uuid,
@@ -70,6 +73,7 @@ pub fn count(finishes: &[Finish], now: Moment) -> Transaction<HashMap<Uuid, [i32
     Transaction::new(reads, move |[_, boards, found], writes| {
         let boards = boards.all(|row| Ok((row.take::<Rules>()?, (0, leaderboards::starts(row)?))))?;
         let (mut boards, mut newest) = (HashMap::<_, _>::from_iter(boards), HashMap::<(Uuid, Rules), Rating>::new());
+        let (mut noted, mut tallies) = (Vec::new(), HashMap::new());
         let changes = found.all(|row: &mut Row| {
             let game: Uuid = row.take()?;
             if let (Some(one), Some(two)) = (row.take()?, row.take()?) {
@@ -84,16 +88,19 @@ pub fn count(finishes: &[Finish], now: Moment) -> Transaction<HashMap<Uuid, [i32
             *counted += 1;
             newest.extend([0, 1].map(|side| ((accounts[side], rules), after[side])));
             let [one, two] = [0, 1].map(|side| after[side].points().saturating_sub(before[side].points()));
-            writes.push(sql!(
-                "UPDATE noughts_finishes SET change_1 = ?2, change_2 = ?3 WHERE game = ?1",
-                game,
-                one,
-                two
-            ));
-            writes.push(ratings::add_to_versus(accounts, Tally::default().with(score)));
+            noted.push(sql!(NOTE_CHANGES, game, one, two));
+            let (couple, score) = if accounts[0] < accounts[1] {
+                (accounts, score)
+            } else {
+                ([accounts[1], accounts[0]], score.opposite())
+            };
+            let tally: &mut Tally = tallies.entry(couple).or_default();
+            *tally = tally.with(score);
             Ok((game, [one, two]))
         })?;
-        newest.into_iter().for_each(|((account, rules), new)| writes.push(ratings::set(account, rules, new, now)));
+        writes.push_alike(noted);
+        writes.push_alike(tallies.into_iter().map(|(couple, tally)| ratings::add_to_versus(couple, tally)));
+        writes.push_alike(newest.into_iter().map(|((account, rules), new)| ratings::set(account, rules, new, now)));
         boards
             .into_iter()
             .for_each(|(rules, (counted, starts))| writes.push(leaderboards::update(rules, counted, starts)));

@@ -51,8 +51,10 @@ pub(super) fn lock(accounts: Vec<Uuid>) -> Statement {
 /// Its place holds until `review_at`.
 pub(super) fn set(account: Uuid, rules: Rules, new: Rating, now: Moment) -> Statement {
     let sql = "INSERT INTO noughts_ratings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
-        ON CONFLICT (account, rules) DO UPDATE SET rating = ?3, deviation = ?4, volatility = ?5, won = ?6, drawn = ?7,
-            lost = ?8, place = ?9, played_at = ?10, idle_since = ?11, review_at = ?12";
+        ON CONFLICT (account, rules) DO UPDATE SET rating = excluded.rating, deviation = excluded.deviation,
+            volatility = excluded.volatility, won = excluded.won, drawn = excluded.drawn, lost = excluded.lost,
+            place = excluded.place, played_at = excluded.played_at, idle_since = excluded.idle_since,
+            review_at = excluded.review_at";
     let Rating { rating, deviation, volatility, tally: Tally { won, drawn, lost }, played_at, idle_since } = new;
     let (place, review_at) = (Place::of(account, new, now).order, new.established_until().filter(|&end| end > now));
     sql!(sql, account, rules, rating, deviation, volatility, won, drawn, lost, place, played_at, idle_since, review_at)
@@ -80,7 +82,7 @@ pub async fn versus(store: &dyn Store, [one_account, other]: [Uuid; 2]) -> Found
 /// The `tally` is for the first of the two.
 pub(super) fn add_to_versus([one, other]: [Uuid; 2], tally: Tally) -> Statement {
     let sql = "INSERT INTO noughts_versus AS old VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (account, opponent)
-        DO UPDATE SET won = old.won + ?3, drawn = old.drawn + ?4, lost = old.lost + ?5";
+        DO UPDATE SET won = old.won + excluded.won, drawn = old.drawn + excluded.drawn, lost = old.lost + excluded.lost";
     let Tally { won, drawn, lost } = if one < other { tally } else { tally.opposite() };
     sql!(sql, one.min(other), one.max(other), won, drawn, lost)
 }

@@ -56,7 +56,8 @@ pub(super) fn add(
 /// What a game's change means here, if it may be a paired one.
 pub(in crate::store) fn effect(old: &Record, new: Option<&Game>) -> Option<Statement> {
     let (game, [one, two]) = (&old.game, old.game.accounts());
-    let may_be_paired = game.access() == Access::Public && game.is_first_move() && !game.terms().hints;
+    let was_joined = old.secrets.as_ref().is_some_and(|secrets| secrets.join.is_some());
+    let may_be_paired = game.access() == Access::Public && game.is_first_move() && !game.terms().hints && !was_joined;
     let sql = match new {
         _ if !may_be_paired || game.is_over() || one.or(two).is_none() => return None,
         Some(new) if new.have_both_moved() => {

@@ -1,11 +1,15 @@
 //! One contract, run against every store.
 
+mod lock_order;
+mod rating;
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
 use uuid::Uuid;
 
+use self::rating::finishes_that_are_counted_together_add_up;
 use super::claims::{Claim, Work};
 use super::db::sql;
 pub use super::db::{Rows, Statement};
@@ -43,6 +47,7 @@ contract!(
     a_scan_merges_groups_newest_first,
     a_write_that_seats_a_removed_account_saves_nothing_and_spoils_no_other,
     only_a_swap_that_wins_leaves_work_and_one_claim_gets_it,
+    finishes_that_are_counted_together_add_up,
     counted_limits_and_names_hold_in_a_race,
     an_account_without_a_key_is_not_being_removed,
     an_accounts_games_are_found_by_activity_from_either_seat,
@@ -69,7 +74,7 @@ async fn new_postgres_database() -> String {
 }
 
 async fn run<T: Send + 'static>(store: &dyn Store, transaction: Transaction<T>) -> T {
-    transaction.run(store, |_| Vec::new()).await.0.unwrap()
+    transaction.verdict.given(transaction.steps.run(store, |_| Vec::new()).await.0.unwrap()).unwrap()
 }
 
 /// Whether it gave a row.

@@ -2,7 +2,8 @@ use crate::support::*;
 
 on_every_store!(
     one_stream_carries_all_of_an_accounts_games_and_no_others,
-    one_stream_follows_several_games_until_all_have_gone
+    one_stream_follows_several_games_until_all_have_gone,
+    an_answer_is_what_watchers_hear_but_for_its_secrets,
 );
 
 async fn one_stream_carries_all_of_an_accounts_games_and_no_others(backend: Backend) {
@@ -63,4 +64,20 @@ async fn pings_carry_the_servers_time_and_every_stream_counts_for_the_limit() {
     game.delete("").await.expect(204);
     while events.next_named().await != ("gone".into(), json!({"id": game.id})) {}
     assert_eq!(events.next_raw().await, None);
+}
+
+async fn an_answer_is_what_watchers_hear_but_for_its_secrets(backend: Backend) {
+    let server = Server::start(backend).await;
+    let mut game = server.create(json!({"access": "private", "players": ["Adam"]})).await;
+    let mut events = game.events().await;
+    events.next().await;
+    let mut joined = game.post("/players").await.ok();
+    game.keep_tokens(&joined);
+    assert!(joined.as_object_mut().unwrap().remove("tokens").is_some());
+    assert_eq!(events.next().await, joined);
+    for (player, action) in [(1, "/moves?cell=1"), (2, "/resign"), (1, "/rematch"), (2, "/rematch")] {
+        let answer = game.post_by(player, action).await;
+        assert!(answer.text.ends_with("}\n"));
+        assert_eq!([answer.json, events.next().await], [game.read().await, game.read().await]);
+    }
 }

@@ -46,10 +46,14 @@ fields! {
     => result?
 }
 
-/// Takes a step, once the games that it leads to have been counted against the client's limit.
-async fn change(app: &App, id: Uuid, step: Step, client: Client, caller: &Caller, format: Format) -> Reply {
-    client.count_games(app.service.tournaments.games_added(id, step, caller).await?)?;
+async fn change(app: &App, id: Uuid, step: Step, caller: &Caller, format: Format) -> Reply {
     Ok(show_saved(&app.service.tournaments.change(id, step, caller).await?, format))
+}
+
+/// Takes a step, once the games that it leads to have been counted against the client's limit.
+async fn add_games(app: &App, id: Uuid, step: Step, client: Client, caller: &Caller, format: Format) -> Reply {
+    client.count_games(app.service.tournaments.games_added(id, step, caller).await?)?;
+    change(app, id, step, caller, format).await
 }
 
 /// Enter a tournament
@@ -67,7 +71,7 @@ pub async fn enter_tournament(
     client: Client,
     asked: Submission<NewEntrant>,
 ) -> Reply {
-    change(&app, id, asked.body, client, &asked.caller, format).await
+    add_games(&app, id, asked.body, client, &asked.caller, format).await
 }
 
 /// Withdraw from a tournament
@@ -83,7 +87,7 @@ pub async fn leave_tournament(
     format: Format,
     caller: Caller,
 ) -> Reply {
-    Ok(show_saved(&app.service.tournaments.change(id, Step::Withdraw, &caller).await?, format))
+    change(&app, id, Step::Withdraw, &caller, format).await
 }
 
 /// Take a player out
@@ -100,7 +104,7 @@ pub async fn take_player_out(
     format: Format,
     caller: Caller,
 ) -> Reply {
-    Ok(show_saved(&app.service.tournaments.change(id, Step::Bar(account), &caller).await?, format))
+    change(&app, id, Step::Bar(account), &caller, format).await
 }
 
 /// Start a tournament
@@ -118,7 +122,7 @@ pub async fn start_tournament(
     client: Client,
     asked: Submission<Nothing>,
 ) -> Reply {
-    change(&app, id, Step::Start, client, &asked.caller, format).await
+    add_games(&app, id, Step::Start, client, &asked.caller, format).await
 }
 
 /// Finish a tournament early
@@ -134,7 +138,7 @@ pub async fn finish_tournament(
     format: Format,
     asked: Submission<Nothing>,
 ) -> Reply {
-    Ok(show_saved(&app.service.tournaments.change(id, Step::Finish, &asked.caller).await?, format))
+    change(&app, id, Step::Finish, &asked.caller, format).await
 }
 
 /// Correct a result

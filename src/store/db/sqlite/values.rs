@@ -1,8 +1,8 @@
 //! Running the shared statements on SQLite.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 
+use foldhash::HashMap;
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Connection, ErrorCode, ToSql, ffi, params_from_iter};
 
@@ -31,6 +31,12 @@ pub fn query(connection: &Connection, statement: &Statement) -> Found<Rows> {
     let mut prepared = TRANSLATED.with_borrow_mut(|translated| {
         connection.prepare_cached(translated.entry(statement.sql).or_insert_with(|| translate(statement.sql)))
     })?;
+    if let Some(columns) = statement.columns() {
+        for row in 0..columns[0].len() {
+            prepared.execute(params_from_iter(columns.iter().map(|column| &column[row])))?;
+        }
+        return Ok(Rows(Vec::new()));
+    }
     let columns = prepared.column_count();
     let read = |row: &rusqlite::Row| Ok(Row::new((0..columns).map(|index| value(row.get_ref_unwrap(index))).collect()));
     Ok(Rows(prepared.query_map(params_from_iter(&statement.values), read)?.collect::<Result<_, _>>()?))
@@ -56,6 +62,7 @@ impl ToSql for Value {
             Value::Id(id) => id.to_sql(),
             Value::Ids(ids) => Ok(serde_json::to_string(ids).expect("ids are plain data").into()),
             Value::Integers(numbers) => Ok(serde_json::to_string(numbers).expect("numbers are plain data").into()),
+            Value::Column(_) => unreachable!("its statement is run a row at a time"),
         }
     }
 }

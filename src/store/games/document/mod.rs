@@ -24,6 +24,9 @@ use crate::model::{Digest, Receipt, Record, Secrets};
 use crate::store::{Found, StoreError};
 
 const NEWEST_FORMAT: u32 = 2;
+/// Room for a 3×3 game.
+const PLAIN_BYTES: usize = 512;
+const BYTES_WITH_KEYS: usize = 1536;
 
 /// How closely the moves are checked.
 #[derive(Clone, Copy, PartialEq)]
@@ -100,7 +103,9 @@ struct StoredSecrets {
 type StoredReceipt = (Digest<16>, Digest<16>);
 
 pub fn encode(record: &Record) -> String {
-    serde_json::to_string(&Document::of(record)).expect("a document is plain data")
+    let mut bytes = Vec::with_capacity(if record.secrets.is_some() { BYTES_WITH_KEYS } else { PLAIN_BYTES });
+    serde_json::to_writer(&mut bytes, &Document::of(record)).expect("a document is plain data");
+    String::from_utf8(bytes).expect("JSON is UTF-8")
 }
 
 /// The columns that hold a record.

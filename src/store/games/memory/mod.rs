@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use dashmap::DashMap;
+use foldhash::fast::RandomState;
 use parking_lot::Mutex;
 use prometheus::IntGauge;
 use rusqlite::Connection;
@@ -22,7 +23,7 @@ use crate::store::{
 };
 
 pub struct MemoryStore {
-    games: DashMap<Uuid, Arc<Record>>,
+    games: DashMap<Uuid, Arc<Record>, RandomState>,
     /// Held for the whole of a write, which makes it a transaction. Loads do without it.
     indexes: Mutex<Indexes>,
     tables: Mutex<Connection>,
@@ -33,7 +34,7 @@ pub struct MemoryStore {
 impl MemoryStore {
     pub fn new(capacity: usize, held: IntGauge) -> Result<MemoryStore, OpenError> {
         let tables = sqlite::file::open_in_memory()?.into();
-        Ok(MemoryStore { games: DashMap::new(), indexes: Mutex::default(), tables, capacity, held })
+        Ok(MemoryStore { games: DashMap::default(), indexes: Mutex::default(), tables, capacity, held })
     }
 
     fn get(&self, id: Uuid) -> Option<Arc<Record>> {

@@ -4,28 +4,30 @@
 -- As with a foreign key, the lock holds off an account's removal, which then finds the game.
 WITH present AS MATERIALIZED (
     SELECT id FROM noughts_accounts
-    WHERE id = ANY ($18::uuid[]) AND removed_at IS NULL AND key_hash IS NOT NULL
+    WHERE id = ANY ($20::uuid[]) AND removed_at IS NULL AND key_hash IS NOT NULL
     ORDER BY id FOR KEY SHARE
 ),
 refused AS MATERIALIZED (
-    SELECT place FROM unnest($18, $19::integer[]) AS newcomer (id, place) WHERE id NOT IN (SELECT id FROM present)
+    SELECT place FROM unnest($20, $21::integer[]) AS newcomer (id, place) WHERE id NOT IN (SELECT id FROM present)
 ),
 batch AS (
     SELECT * FROM unnest(
-        $1::integer[], $2::uuid[], $3::bigint[], $4::boolean[], $5::bigint[], $6::smallint[],
-        $7::bigint[], $8::bigint[], $9::bigint[], $10::bytea[], $11::text[],
-        $12::bigint[], $13::uuid[], $14::uuid[], $15::bigint[], $16::bigint[], $17::uuid[], $20::text[], $21::text[]
+        $1::integer[], $2::uuid[], $3::bigint[], $4::bigint[], $5::smallint[], $6::bigint[], $7::bigint[],
+        $8::text[], $9::text[], $10::uuid[], $11::uuid[], $12::bigint[], $13::bigint[],
+        $14::boolean[], $15::bigint[], $16::bytea[], $17::bigint[], $18::uuid[], $19::text[]
     ) AS batch (
-        place, id, expected, needs_swap, version, shelf,
-        created_at, updated_at, deadline, creation_key, document,
-        board, account_1, account_2, stage, active_at, tournament, ending, additions
+        place, id, expected, version, shelf, updated_at, deadline,
+        document, ending, account_1, account_2, stage, active_at,
+        needs_swap, created_at, creation_key, board, tournament, additions
     )
     WHERE place NOT IN (SELECT place FROM refused)
 ),
--- Rows are locked in id order, and keys taken in key order, or replicas would deadlock.
+-- Rows are locked in id order, and keys taken in key order, or replicas would deadlock. The batch comes in id order,
+-- which is enough unless it both replaces and deletes.
 locked AS MATERIALIZED (
     SELECT id FROM noughts_games
-    WHERE id = ANY (ARRAY(SELECT id FROM batch WHERE expected IS NOT NULL))
+    WHERE EXISTS (SELECT FROM batch WHERE document IS NULL)
+        AND id = ANY (ARRAY(SELECT id FROM batch WHERE expected IS NOT NULL))
     ORDER BY id FOR UPDATE
 ),
 -- With a plain `=` on the id, a plan made while the table was tiny would read all of it for every batch.
@@ -35,7 +37,7 @@ replaced AS (
         deadline = batch.deadline, document = batch.document, ending = batch.ending,
         account_1 = batch.account_1, account_2 = batch.account_2, stage = batch.stage, active_at = batch.active_at
     FROM batch
-    WHERE (SELECT count(*) FROM locked) > 0 -- Takes every lock before the first change.
+    WHERE (SELECT count(*) FROM locked) >= 0 -- Takes those locks before the first change.
         AND game.id = ANY (ARRAY[batch.id]) AND game.version = batch.expected AND batch.document IS NOT NULL
     RETURNING batch.place
 ),

@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use tokio_postgres::error::SqlState;
 
-use super::batch::{self, COMMIT};
-use super::notices;
 use super::values::{self, borrowed};
+use super::{batch, notices};
 use crate::store::db::Value;
 use crate::store::db::postgres::{DbError, Params, Postgres, ToSql};
 use crate::store::games::queue::Committer;
@@ -49,10 +48,10 @@ impl Committer for Writer {
         }
         let effects = writes.iter().flat_map(|write| &write.effects).map(values::translate);
         let effects = Vec::from_iter(effects.map(|(sql, all)| (format!("{sql} AND ${} = {SAVED}", all.len()), all)));
-        let columns = batch::columns(&writes);
+        let (commit, columns) = batch::statement(&writes);
         let games = Vec::from_iter(columns.iter().map(|column| &**column as &(dyn ToSql + Sync)));
         let has_other_tables = !effects.is_empty() || writes.iter().any(|write| !write.newcomers.is_empty());
-        let first = has_other_tables.then_some(SHARE_LOCK).into_iter().chain([(COMMIT, &games[..])]);
+        let first = has_other_tables.then_some(SHARE_LOCK).into_iter().chain([(commit, &games[..])]);
 
         let results = self.0.write(&Vec::from_iter(first.chain(borrowed(&effects)))).await?;
         let outcome = &results[usize::from(has_other_tables)][0];

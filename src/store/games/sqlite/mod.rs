@@ -43,7 +43,7 @@ impl Store for SqliteStore {
     }
 
     async fn save(&self, write: &Write) -> Found<Saved> {
-        self.queue.submit(Some(Job::Write(RowWrite::of(write, false)))).await
+        self.queue.submit(Some(Job::Write(RowWrite::of(write, false).into()))).await
     }
 
     async fn transact(&self, steps: Steps) -> Found<()> {

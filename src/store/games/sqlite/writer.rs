@@ -19,9 +19,8 @@ const REPLACE_AND_REFILE: &str = "UPDATE games SET version = ?3, updated_at = ?4
     WHERE id = ?1 AND version = ?2";
 const DELETE: &str = "DELETE FROM games WHERE id = ?1 AND version = ?2";
 
-#[expect(clippy::large_enum_variant, reason = "nearly all are writes")]
 pub enum Job {
-    Write(RowWrite),
+    Write(Box<RowWrite>),
     Transaction(Steps),
 }
 
