@@ -4,6 +4,7 @@ use tokio::time::{advance, sleep};
 
 use super::*;
 use crate::game::{Access, EndDetail, Terms};
+use crate::model::Programme;
 use crate::store::tests::setup;
 
 const DAY: Duration = Duration::from_secs(86_400);
@@ -70,4 +71,18 @@ async fn a_key_is_given_again_for_a_day() {
     assert_eq!(replace().await, Ok(second));
     advance(seconds(2)).await;
     assert_eq!(replace().await, Err(Error::InvalidKey));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_tournaments_creation_is_repeated_after_its_start() {
+    let rig = Rig::with(setup(Access::Link)).await;
+    let programme = Programme { starts_at: Some(rig.world.now().plus(seconds(60))), ..Programme::USUAL };
+    let create = async |key| {
+        let caller = Caller::new(Identity::Admin, HERE).with_key(Some(Keyed::new(key, "tournaments", b"{}")));
+        let saved = rig.service.tournaments.create(work::plan(programme), &caller).await;
+        saved.map(|saved| (saved.tournament.id, saved.replayed))
+    };
+    let (id, _) = create("one key").await.unwrap();
+    advance(DAY).await;
+    assert_eq!([create("one key").await, create("another").await], [Ok((id, true)), Err(Error::StartOutOfRange)]);
 }

@@ -8,6 +8,17 @@ use crate::model::{Conditions, Phase, Programme};
 use crate::store::claims::Work;
 use crate::store::tests::{execute, per_turn, setup};
 
+pub(super) fn plan(programme: Programme) -> Plan {
+    let conditions = Conditions::new(Rules::new(3, 3, None).unwrap(), Clock::default(), false);
+    Plan {
+        name: Name::new("Cup").unwrap(),
+        conditions,
+        programme,
+        access: Access::Private,
+        metadata: Default::default(),
+    }
+}
+
 impl Rig {
     pub(super) async fn shared() -> Rig {
         Rig::start(World::new(Sharing::Shared).await, Uuid::nil()).await
@@ -33,15 +44,7 @@ impl Rig {
     }
 
     async fn tournament_with(&self, programme: Programme, players: &[&Caller]) -> Uuid {
-        let conditions = Conditions::new(Rules::new(3, 3, None).unwrap(), Clock::default(), false);
-        let plan = Plan {
-            name: Name::new("Cup").unwrap(),
-            conditions,
-            programme,
-            access: Access::Private,
-            metadata: Default::default(),
-        };
-        let id = self.service.tournaments.create(plan, players[0]).await.unwrap().tournament.id;
+        let id = self.service.tournaments.create(plan(programme), players[0]).await.unwrap().tournament.id;
         for player in players {
             self.service.tournaments.change(id, Step::Enter(None), player).await.unwrap();
         }

@@ -18,7 +18,7 @@ use super::games::Games;
 use super::lists::{Lists, Page, PageRequest};
 use super::storage::Storage;
 use super::time_limit::TimeLimit;
-use super::{Caller, Cursor, Error, Forbidden, Identity, TooMany, work};
+use super::{Caller, Cursor, Error, Forbidden, Identity, Keyed, TooMany, work};
 use crate::game::{Access, Metadata, Name};
 use crate::model::{Conditions, Phase, Programme, Record, Tournament};
 use crate::store::claims::Work;
@@ -63,12 +63,12 @@ impl Tournaments {
     pub async fn create(&self, plan: Plan, caller: &Caller) -> Result<Saved, Error> {
         let owner = if caller.identity == Identity::Admin { None } else { Some(caller.identity.signed_in()?.id) };
         let (now, limit) = (self.storage.now(), TimeLimit::start());
-        if plan
-            .programme
-            .starts_at
-            .is_some_and(|time| !(now.minus(EARLIEST_START)..=now.plus(FURTHEST_START)).contains(&time))
-        {
-            return Err(Error::StartOutOfRange);
+        let allowed = now.minus(EARLIEST_START)..=now.plus(FURTHEST_START);
+        if plan.programme.starts_at.is_some_and(|time| !allowed.contains(&time)) {
+            // It may be a repeat of one that was in time.
+            let key = caller.keyed.as_ref().map(Keyed::key_hash);
+            let earlier = self.storage.ask(limit, |store| tournaments::by_creation_key(store, key)).await?;
+            return self.replay(earlier.ok_or(Error::StartOutOfRange)?, caller, limit).await;
         }
         let mut tournament = Tournament::new(plan.name, owner, plan.conditions, plan.access, now);
         (tournament.programme, tournament.metadata) = (plan.programme, plan.metadata);
@@ -78,12 +78,14 @@ impl Tournaments {
             Created::KeyTaken => Err(Error::Busy),
             Created::OwnerGone => Err(Error::InvalidKey),
             Created::TooMany => Err(TooMany::TournamentsOwned.into()),
-            Created::Earlier(earlier) => {
-                caller.keyed.as_ref().map(|keyed| keyed.is_repeat(earlier.creation.as_ref(), None)).transpose()?;
-                self.storage.confirm_durable(limit).await?;
-                unless_deleted(&earlier).map(|()| Saved { tournament: *earlier, replayed: true })
-            }
+            Created::Earlier(earlier) => self.replay(*earlier, caller, limit).await,
         }
+    }
+
+    async fn replay(&self, earlier: Tournament, caller: &Caller, limit: TimeLimit) -> Result<Saved, Error> {
+        caller.keyed.as_ref().map(|keyed| keyed.is_repeat(earlier.creation.as_ref(), None)).transpose()?;
+        self.storage.confirm_durable(limit).await?;
+        unless_deleted(&earlier).map(|()| Saved { tournament: earlier, replayed: true })
     }
 
     pub async fn read(&self, id: Uuid) -> Result<Tournament, Error> {

@@ -11,7 +11,7 @@ use uuid::Uuid;
 use super::accounts::{self, Introductions};
 use super::voids;
 use crate::game::Name;
-use crate::model::{Ended, Phase, Record, Score, Seating, Tournament};
+use crate::model::{Ended, KeyHash, Phase, Record, Score, Seating, Tournament};
 use crate::store::db::{ReadKind, Row, Statement, sql};
 use crate::store::{Found, Store, StoreError, Transaction, Writes};
 
@@ -78,10 +78,17 @@ fn count(account: Option<Uuid>, is_owner: bool) -> Statement {
     sql!("SELECT count(*) FROM noughts_entries WHERE account = ?1 AND is_open = 1 AND is_owner = ?2", account, is_owner)
 }
 
+fn made_with(key: Option<KeyHash>) -> Statement {
+    sql!("SELECT document, additions FROM noughts_tournaments WHERE creation_key = ?1", key)
+}
+
+pub async fn by_creation_key(store: &dyn Store, key: Option<KeyHash>) -> Found<Option<Tournament>> {
+    store.query(ReadKind::Single, made_with(key)).await?.one(tournament)
+}
+
 pub fn create(new: Tournament) -> Transaction<Created> {
     let key = new.creation.map(|receipt| receipt.key);
-    let earlier = sql!("SELECT document, additions FROM noughts_tournaments WHERE creation_key = ?1", key);
-    let reads = [accounts::lock(Vec::from_iter(new.owner)), earlier, count(new.owner, true)];
+    let reads = [accounts::lock(Vec::from_iter(new.owner)), made_with(key), count(new.owner, true)];
     Transaction::new(reads, move |[owner, earlier, owned], writes| {
         Ok(match (earlier.one(tournament)?, owned.one(Row::take)?) {
             (Some(earlier), _) => Created::Earlier(earlier.into()),
