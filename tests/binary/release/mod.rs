@@ -6,7 +6,7 @@ mod second_keys;
 
 use crate::support::*;
 
-const RELEASES: [u8; 2] = [1, 2];
+const RELEASES: [u8; 3] = [1, 2, 3];
 
 fn path(release: u8, name: &str) -> String {
     format!("{}/tests/fixtures/release-{release}/{name}", env!("CARGO_MANIFEST_DIR"))

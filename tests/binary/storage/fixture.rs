@@ -6,6 +6,7 @@ use crate::support::*;
 on_every_database!(
     games_stored_in_format_1_open_whole_and_play_on,
     all_that_is_stored_in_format_2_opens_whole_and_plays_on,
+    all_that_is_stored_in_format_3_opens_whole_and_plays_on,
     only_a_game_that_uses_something_new_is_stored_in_format_2,
 );
 
@@ -23,7 +24,7 @@ async fn restore(backend: Backend, format: u8) -> Server {
         Backend::Postgres => database.execute(&std::fs::read_to_string(fixture(format, "postgres.sql")).unwrap()).await,
         _ => _ = std::fs::copy(fixture(format, "sqlite.db"), database.file()).unwrap(),
     }
-    Server::on(&database, &[]).await
+    Server::on(&database, if format >= 3 { &["--feed"] } else { &[] }).await
 }
 
 /// `games.json` holds, by name, each game as it was last shown and the tokens and keys that it was made with.
@@ -59,21 +60,29 @@ async fn games_stored_in_format_1_open_whole_and_play_on(backend: Backend) {
     }
 }
 
+fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
+}
+
 /// `answers.json` holds what was last read, and the keyed requests that were made. Its times are a century ahead, so
 /// that nothing in it runs out.
-async fn all_that_is_stored_in_format_2_opens_whole_and_plays_on(backend: Backend) {
-    let (server, stored) = (restore(backend, 2).await, read_json(2, "answers.json"));
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+async fn restore_and_compare(backend: Backend, format: u8) -> (Server, Value) {
+    let (server, stored) = (restore(backend, format).await, read_json(format, "answers.json"));
+    let bearer = |entry: &Value| if entry["bearer"] == "admin" { ADMIN_KEY.into() } else { text(&entry["bearer"]) };
     for read in stored["reads"].as_array().unwrap() {
-        assert_has(&server.get(&text(&read["path"])).bearer(&text(&read["bearer"])).await.ok(), &read["answer"]);
+        assert_has(&server.get(&text(&read["path"])).bearer(&bearer(read)).await.ok(), &read["answer"]);
     }
     for made in stored["repeats"].as_array().unwrap() {
         let repeat = server.post(&text(&made["path"])).json(made["body"].clone());
-        let reply = repeat.bearer(&text(&made["bearer"])).key(&text(&made["key"])).await;
+        let reply = repeat.bearer(&bearer(made)).key(&text(&made["key"])).await;
         assert_eq!(reply.header("idempotent-replayed"), "true", "{made} {}", reply.text);
         assert_has(&reply.json, &made["answer"]);
     }
+    (server, stored)
+}
 
+async fn all_that_is_stored_in_format_2_opens_whole_and_plays_on(backend: Backend) {
+    let (server, stored) = restore_and_compare(backend, 2).await;
     let path = |name: &str| text(&stored["paths"][name]);
     let post =
         |who: &str, name: &str, rest: &str| server.post(&(path(name) + rest)).bearer(&text(&stored["keys"][who]));
@@ -89,6 +98,28 @@ async fn all_that_is_stored_in_format_2_opens_whole_and_plays_on(backend: Backen
     .await;
     post("ali", "last_round", "/resign").await.ok();
     eventually("its end", async || server.get(&path("tournament")).await.ok()["standings"][0]["points"] == 2.0).await;
+}
+
+async fn all_that_is_stored_in_format_3_opens_whole_and_plays_on(backend: Backend) {
+    let (server, stored) = restore_and_compare(backend, 3).await;
+    let (path, key) = (|name: &str| text(&stored["paths"][name]), |who: &str| text(&stored["keys"][who]));
+    let post = |who: &str, name: &str, rest: &str| server.post(&(path(name) + rest)).bearer(&key(who));
+    let challenge = json!({"opponent": stored["ids"]["adam"]});
+    server.post("/games").bearer(&key("cy")).json(challenge).await.refused(409, "not_allowed");
+    server.post("/games").bearer(&key("eve")).await.refused(403, "suspended");
+    assert_eq!(post("ann", "opening", "/moves?at=a1").await.ok()["version"], 2);
+    assert_eq!(post("nobody", "strength", "/moves?at=a20").await.ok()["players"][1]["strength"], 3);
+    post("adam", "running", "/moves?cell=3").await.ok();
+    let rated = async || server.get(&path("running")).await.ok()["players"][0]["rating_change"].is_i64();
+    eventually("its rating", rated).await;
+    post("to_move", "last_round", "/resign").await.ok();
+    eventually("its end", async || server.get(&path("swiss")).await.ok()["status"] == "finished").await;
+    let started = server.post(&(path("scheduled") + "/start")).bearer(ADMIN_KEY).await.ok();
+    assert_eq!(started["status"], "in_progress");
+
+    let feed = stored["reads"].as_array().unwrap().iter().find(|read| read["path"] == "/feed").unwrap();
+    let later = format!("/feed?wait=9&types=tournament.finished&cursor={}", text(&feed["answer"]["next_cursor"]));
+    assert_eq!(server.get(&later).bearer(ADMIN_KEY).await.ok()["events"].as_array().unwrap().len(), 1);
 }
 
 async fn only_a_game_that_uses_something_new_is_stored_in_format_2(backend: Backend) {
