@@ -76,7 +76,7 @@ impl Site {
     /// Seeks that cannot be paired. They wait until the result is dropped.
     async fn seek(&self) -> JoinSet<()> {
         let (address, kinds) = (self.server.address, 5 * self.size);
-        let seek = async move |kind: usize| {
+        let seek = |kind: usize| async move {
             let setup = format!(r#"{{"turn_seconds":{}}}"#, 10 + kind);
             Connection::open(address).await.call("POST /seeks?wait=55", "", &setup, 204).await;
         };
