@@ -35,10 +35,10 @@ use crate::service::Service;
 
 /// The router, and the path templates that it documents. Each request must carry an [`Arrival`].
 pub fn router(service: Arc<Service>, metrics: Arc<Metrics>, limits: Arc<ClientLimits>) -> (Router, Vec<String>) {
-    let (router, described) = routes::all().router.split_for_parts();
-    let router = unrouted::with_fallbacks(router.merge(routes::assets()), &described.paths);
+    let all = routes::all();
+    let router = unrouted::with_fallbacks(all.router().merge(routes::assets()), all.described);
     let app = Arc::new(Shared { service, metrics, limits, openapi: openapi_document });
-    (router.with_state(app), described.paths.paths.into_keys().collect())
+    (router.with_state(app), all.templates())
 }
 
 pub fn openapi_document() -> &'static str {

@@ -1,12 +1,12 @@
 //! Answers to a path or a method that no route has. They point to the nearest that would work.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::Router;
 use axum::extract::MatchedPath;
 use axum::http::{Method, Uri};
-use utoipa::openapi::Paths;
+use utoipa::openapi::{OpenApi, Paths};
 
 use super::app::App;
 use super::code::BareCode;
@@ -33,7 +33,15 @@ struct Route {
     calls: Vec<String>,
 }
 
-pub fn with_fallbacks(router: Router<App>, paths: &Paths) -> Router<App> {
+pub fn with_fallbacks(router: Router<App>, described: fn() -> OpenApi) -> Router<App> {
+    let routes = Arc::new(LazyLock::new(move || routes_in(&described().paths)));
+    let same_routes = routes.clone();
+    router.fallback(async move |uri: Uri| no_route(&routes, uri.path())).method_not_allowed_fallback(
+        async move |method: Method, path: MatchedPath| wrong_method(&same_routes, &method, path.as_str()),
+    )
+}
+
+fn routes_in(paths: &Paths) -> Vec<Route> {
     let routes = paths.paths.iter().map(|(template, item)| {
         let operations = [
             ("POST", &item.post),
@@ -47,11 +55,7 @@ pub fn with_fallbacks(router: Router<App>, paths: &Paths) -> Router<App> {
         });
         Route { template: template.clone(), calls: calls.collect() }
     });
-    let routes: Arc<[Route]> = routes.collect();
-    let same_routes = routes.clone();
-    router.fallback(async move |uri: Uri| no_route(&routes, uri.path())).method_not_allowed_fallback(
-        async move |method: Method, path: MatchedPath| wrong_method(&same_routes, &method, path.as_str()),
-    )
+    routes.collect()
 }
 
 fn no_route(routes: &[Route], path: &str) -> Problem {

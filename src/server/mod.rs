@@ -85,6 +85,8 @@ async fn serve(
     let (router, templates) = api::router(service.clone(), metrics.clone(), limits.clone());
     let timekeeper = service.clone();
     let router = edge::around(router, templates, settings, move || timekeeper.now(), limits, metrics.clone());
+    // Starting up has left a megabyte of freed pages, which an idle server would keep.
+    mimalloc::collect(true);
     tokio::join!(
         accept::serve(listener, router, settings, &metrics.connections, &stopping),
         service.feed.finish_sending()

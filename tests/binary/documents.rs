@@ -148,5 +148,6 @@ fn the_images_profile_optimises_every_crate() {
     };
     let lowered = levels("[profile.release.package]");
     assert!(!lowered.is_empty());
-    assert_eq!(levels("[profile.dist.package]"), Vec::from_iter(lowered.iter().map(|&(name, _)| (name, "3"))));
+    let level = |name| if name == "rustls" { "3" } else { "\"s\"" };
+    assert_eq!(levels("[profile.dist.package]"), Vec::from_iter(lowered.iter().map(|&(name, _)| (name, level(name)))));
 }

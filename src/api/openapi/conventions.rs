@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::describe::{Describe, Describer, Operation};
+use super::describe::{Describe, Operation};
+use super::table::Route;
 use crate::api::code::Code;
 use crate::api::extract::{KEY_LENGTHS, Labelling, Query};
 use crate::api::problem::Problem;
@@ -18,7 +19,7 @@ struct Traits {
     is_a_change: bool,
 }
 
-pub fn apply(document: &mut Value, describers: &[(&str, Describer)]) {
+pub fn apply(document: &mut Value, routes: &[Route]) {
     let header = |description, schema| json!({"description": description, "schema": {"type": schema}});
     document["components"]["headers"] = json!({
         "X-Request-Id": header("Names the request in the server's log. It is the one sent, if that was plain.", "string"),
@@ -34,8 +35,8 @@ pub fn apply(document: &mut Value, describers: &[(&str, Describer)]) {
         for (method, operation) in operations.as_object_mut().expect("a path's operations are an object") {
             let (parameters, errors) = (Vec::new(), Vec::new());
             let mut takes = Operation { schemas: &mut schemas, parameters, body: None, errors, has_text_form: false };
-            let describer = describers.iter().find(|(name, _)| operation["operationId"] == *name);
-            describer.expect("an operation is named after its handler").1(&mut takes);
+            let route = routes.iter().find(|route| operation["operationId"] == route.name);
+            (route.expect("an operation is named after its handler").describer)(&mut takes);
             let tag = &operation["tags"][0];
             let traits = Traits {
                 is_probe: tag == "probes",

@@ -3,7 +3,6 @@
 use axum::extract::State;
 use axum::handler::Handler;
 use serde_json::{Value, json};
-use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter};
 
 use crate::api::app::App;
 use crate::api::code::Code;
@@ -24,30 +23,6 @@ pub trait Describe {
 }
 
 pub type Describer = fn(&mut Operation);
-
-/// Handlers, and what describes each, by name. Made by [`routes!`].
-pub struct Routes {
-    pub router: OpenApiRouter<App>,
-    pub describers: Vec<(&'static str, Describer)>,
-}
-
-/// Takes handlers as `module::name`, each with a `#[utoipa::path]` that gives its method, path and responses.
-macro_rules! routes {
-    ($($module:ident::$handler:ident),* $(,)?) => {
-        $crate::api::openapi::Routes::of(
-            &[$(|| utoipa_axum::routes!($module::$handler)),*],
-            vec![$((stringify!($handler), $crate::api::openapi::describer($module::$handler))),*],
-        )
-    };
-}
-
-pub(in crate::api) use routes;
-
-impl Routes {
-    pub fn of(routes: &[fn() -> UtoipaMethodRouter<App>], describers: Vec<(&'static str, Describer)>) -> Routes {
-        Routes { router: routes.iter().fold(OpenApiRouter::new(), |router, route| router.routes(route())), describers }
-    }
-}
 
 pub fn describer<Arguments: Describe>(_: impl Handler<Arguments, App>) -> Describer {
     Arguments::describe

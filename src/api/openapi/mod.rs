@@ -3,10 +3,12 @@
 mod conventions;
 mod describe;
 mod generators;
+mod table;
 mod webhooks;
 
-pub(super) use describe::routes;
-pub use describe::{Describe, Operation, Routes, describer};
+pub use describe::{Describe, Operation, describer};
+pub(super) use table::routes;
+pub use table::{Route, Routes};
 
 use serde_json::{Value, json};
 use utoipa::OpenApi;
@@ -38,7 +40,7 @@ use crate::model::Record;
 struct Outline;
 
 pub fn document(routes: Routes) -> Value {
-    let mut outline = Outline::openapi().merge_from(routes.router.into_openapi());
+    let mut outline = Outline::openapi().merge_from((routes.described)());
     outline.info.license = None;
     let mut document = json!(outline);
     let bearer = |description| json!({"type": "http", "scheme": "bearer", "description": description});
@@ -53,7 +55,7 @@ pub fn document(routes: Routes) -> Value {
         document["components"]["schemas"][name] = schema;
     }
     document["webhooks"] = webhooks::describe();
-    conventions::apply(&mut document, &routes.describers);
+    conventions::apply(&mut document, &routes.handlers);
     generators::adapt(&mut document);
     document
 }
