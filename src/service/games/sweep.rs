@@ -27,9 +27,15 @@ const FIRST: Moment = Moment(i64::MIN);
 /// Games that cannot be read, each with when it is next to be tried.
 type PassedOver = HashMap<Uuid, Instant>;
 
-/// Where the page after this one begins, if there is one. A game that ties with its last waits for the next sweep.
-fn next_page(page: &[Entry]) -> Option<Moment> {
+/// The last time in a page that may have more after it.
+fn end_if_full(page: &[Entry]) -> Option<Moment> {
     page.last().filter(|_| page.len() == BATCH).map(|last| last.cursor.time)
+}
+
+/// Where the next page begins. More games may tie with this one's last, so that time is read again for as long as it
+/// leads to a change.
+fn next_page(end: Option<Moment>, has_changed_any: bool) -> Option<Moment> {
+    end.map(|end| if has_changed_any { end.minus(Duration::from_micros(1)) } else { end })
 }
 
 impl Games {
@@ -39,8 +45,7 @@ impl Games {
             let now = self.storage.now();
             let due =
                 self.deadlines(Deadlines { after: after.unwrap_or(FIRST), ..Deadlines::until(now, BATCH) }).await?;
-            after = next_page(&due);
-            self.sweep(due, Chore::Settle, &mut passed_over).await;
+            after = next_page(end_if_full(&due), self.sweep(due, Chore::Settle, &mut passed_over).await);
             if after.is_none() {
                 watched_until = now;
                 sleep(DEADLINES_EVERY).await;
@@ -80,8 +85,7 @@ impl Games {
             let (mut next, until) = (Some(began), ended.plus(Outage::HORIZON));
             while let Some(after) = next {
                 let running = self.deadlines(Deadlines { after, until, changed_before: ended, limit: BATCH }).await?;
-                next = next_page(&running);
-                self.sweep(running, Chore::Settle, &mut passed_over).await;
+                next = next_page(end_if_full(&running), self.sweep(running, Chore::Settle, &mut passed_over).await);
             }
         }
     }
@@ -93,13 +97,13 @@ impl Games {
             let (cutoff, mut next) = (storage.now().minus(kept_for), Some(FIRST));
             while let Some(after) = next {
                 let mut old = storage.ask(TimeLimit::start(), |store| store.last_changed(after, cutoff, BATCH)).await?;
-                next = next_page(&old);
+                let end = end_if_full(&old);
                 let ids = Vec::from_iter(old.iter().filter_map(|entry| entry.tournament));
                 if !ids.is_empty() {
                     let states = storage.ask(TimeLimit::start(), |store| tournaments::states(store, ids)).await?;
                     old.retain(|entry| !states.iter().any(|&(id, _, runs)| runs && entry.tournament == Some(id)));
                 }
-                self.sweep(old, Chore::Expire(cutoff), &mut passed_over).await;
+                next = next_page(end, self.sweep(old, Chore::Expire(cutoff), &mut passed_over).await);
             }
             sleep(RETENTION_EVERY).await;
         }
@@ -118,17 +122,22 @@ impl Games {
         self.storage.ask(TimeLimit::start(), |store| store.deadlines(wanted)).await
     }
 
-    /// A game that is in use is left for the next sweep.
-    async fn sweep(&self, entries: Vec<Entry>, chore: Chore, passed_over: &mut PassedOver) {
-        let is_due = |id: &Uuid| passed_over.get(id).is_none_or(|&next_try| next_try <= Instant::now());
-        let ids = Vec::from_iter(entries.iter().map(Entry::id).filter(is_due));
-        let results = join_all(ids.iter().map(|&id| self.do_chore_if_free(id, chore, TimeLimit::start()))).await;
-        for (id, result) in ids.into_iter().zip(results) {
-            if let Err(Error::Internal(cause)) = result
-                && passed_over.insert(id, Instant::now() + PASSED_OVER_FOR).is_none()
-            {
-                tracing::error!(cause, "skipped a game");
+    /// Whether any has been changed or removed. A game that is in use is left for the next sweep.
+    async fn sweep(&self, mut entries: Vec<Entry>, chore: Chore, passed_over: &mut PassedOver) -> bool {
+        entries.retain(|entry| passed_over.get(&entry.id()).is_none_or(|&next_try| next_try <= Instant::now()));
+        let chores = entries.iter().map(|entry| self.do_chore_if_free(entry.id(), chore, TimeLimit::start()));
+        let mut has_changed_any = false;
+        for (entry, result) in entries.iter().zip(join_all(chores).await) {
+            match result {
+                Ok(record) => has_changed_any |= record.version > entry.version || matches!(chore, Chore::Expire(_)),
+                Err(Error::Internal(cause))
+                    if passed_over.insert(entry.id(), Instant::now() + PASSED_OVER_FOR).is_none() =>
+                {
+                    tracing::error!(cause, "skipped a game");
+                }
+                Err(_) => {}
             }
         }
+        has_changed_any
     }
 }

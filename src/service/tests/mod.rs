@@ -8,6 +8,7 @@ mod replicas;
 mod saving;
 mod simulation;
 mod streams;
+mod sweeping;
 mod time;
 mod work;
 
