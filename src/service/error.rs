@@ -44,7 +44,9 @@ pub enum Error {
     AdminKeyRequired,
     #[error("That is not the admin key.")]
     InvalidAdminKey,
-    #[error("This needs NOUGHTS_READ_KEY or NOUGHTS_ADMIN_KEY to be set. Send either as Authorization: Bearer <key>.")]
+    #[error(
+        "This needs the server's NOUGHTS_READ_KEY or NOUGHTS_ADMIN_KEY. Send either as Authorization: Bearer <key>."
+    )]
     OperatorKeyRequired,
     #[error("That is neither the read key nor the admin key.")]
     InvalidOperatorKey,
