@@ -6,10 +6,6 @@ use super::*;
 use crate::game::{Access, Clock, EndReason, Pace, Phrase, Refusal, Seat};
 use crate::store::tests::{per_turn, setup};
 
-fn timed(clock: Clock) -> Setup {
-    Setup { clock, ..setup(Access::Link) }
-}
-
 fn time_left(rig: &Rig, record: &Record) -> Duration {
     rig.world.now().until(record.game.deadline().expect("the game is running"))
 }

@@ -23,9 +23,10 @@ use uuid::Uuid;
 use self::faulty::World;
 use super::time_limit::TimeLimit;
 use super::*;
-use crate::game::{Action, Move, Setup, Target};
+use crate::game::{Access, Action, Clock, Move, Setup, Target};
 use crate::model::Record;
 use crate::store::Sharing;
+use crate::store::tests::setup;
 
 const HERE: IpAddr = IpAddr::V4(std::net::Ipv4Addr::LOCALHOST);
 
@@ -106,6 +107,10 @@ impl Rig {
         };
         Ok(Caller::new(identity, HERE))
     }
+}
+
+fn timed(clock: Clock) -> Setup {
+    Setup { clock, ..setup(Access::Link) }
 }
 
 fn nobody() -> Caller {

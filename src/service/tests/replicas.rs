@@ -25,7 +25,7 @@ async fn a_stale_cache_neither_refuses_nor_accepts_wrongly() {
 
 #[tokio::test(start_paused = true)]
 async fn a_stale_copy_of_a_finished_game_does_not_time_it_out() {
-    let (one, other) = replicas(Setup { clock: per_turn(2), ..setup(Access::Link) }).await;
+    let (one, other) = replicas(timed(per_turn(2))).await;
     let resigned = other.act(other.id, Action::Resign, &nobody()).await.unwrap();
     sleep(seconds(9)).await;
     assert_eq!(one.play(1).await, Err(Refusal::Over.into()));

@@ -3,18 +3,17 @@
 use tokio::time::sleep;
 
 use super::*;
-use crate::game::{Access, Moment};
+use crate::game::Moment;
 use crate::store::Deadlines;
-use crate::store::tests::{per_turn, setup};
+use crate::store::tests::per_turn;
 
 const GAMES: usize = 999;
 
 /// They are made in one instant of paused time, and are due 20 seconds later.
 async fn tied_games() -> (Rig, Moment) {
-    let timed = || Setup { clock: per_turn(20), ..setup(Access::Link) };
-    let rig = Rig::with(timed()).await;
+    let rig = Rig::with(timed(per_turn(20))).await;
     for _ in 1..GAMES {
-        rig.service.games.create(None, timed(), &nobody()).await.unwrap();
+        rig.service.games.create(None, timed(per_turn(20)), &nobody()).await.unwrap();
     }
     let deadline = rig.read().await.game.deadline().unwrap();
     assert_eq!(due_by(&rig, deadline).await, GAMES);
@@ -23,7 +22,7 @@ async fn tied_games() -> (Rig, Moment) {
 
 /// From the store, since reading a game would settle it.
 async fn due_by(rig: &Rig, time: Moment) -> usize {
-    rig.world.store().deadlines(Deadlines::until(time, GAMES)).await.unwrap().len()
+    rig.world.store().deadlines(Deadlines::until(time, 2 * GAMES)).await.unwrap().len()
 }
 
 #[tokio::test(start_paused = true)]
@@ -59,7 +58,7 @@ async fn tied_games_that_are_in_use_hold_up_no_later_one() {
     for entry in rig.world.store().deadlines(Deadlines::until(deadline, GAMES)).await.unwrap() {
         locks.push(rig.service.storage.locks.lock(entry.id()).await);
     }
-    rig.service.games.create(None, Setup { clock: per_turn(21), ..setup(Access::Link) }, &nobody()).await.unwrap();
+    rig.service.games.create(None, timed(per_turn(21)), &nobody()).await.unwrap();
     sleep(milliseconds(21_500)).await;
-    assert_eq!(rig.world.store().deadlines(Deadlines::until(Moment::LATEST, 2 * GAMES)).await.unwrap().len(), GAMES);
+    assert_eq!(due_by(&rig, Moment::LATEST).await, GAMES);
 }
