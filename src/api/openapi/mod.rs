@@ -8,7 +8,7 @@ mod webhooks;
 
 pub use describe::{Describe, Operation, describer};
 pub(super) use table::routes;
-pub use table::{Route, Routes};
+pub use table::{AnyHandler, Route, Routes};
 
 use serde_json::{Value, json};
 use utoipa::OpenApi;
