@@ -175,9 +175,9 @@ impl Identity {
         match self {
             Identity::Account(account) => Ok(account),
             Identity::Nobody => Err(Error::KeyRequired),
-            Identity::Token(_) => {
-                Err(Error::NoAccountsKey("A seat's token is none, and a JWT needs sign-in to be set up."))
-            }
+            Identity::Token(_) => Err(Error::NoAccountsKey(
+                "This was taken for a seat's token. A JWT has two dots in it, and needs sign-in to be set up.",
+            )),
             Identity::Reader | Identity::Admin => Err(Error::NoAccountsKey("An operator's key belongs to no account.")),
         }
     }

@@ -3,6 +3,7 @@
 mod accounts;
 mod analysis;
 mod attendance;
+mod audit;
 mod bus;
 mod caller;
 mod credentials;

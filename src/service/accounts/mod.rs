@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
+use super::audit::{self, Subject};
 use super::games::Games;
 use super::lists::Lists;
 use super::storage::Storage;
@@ -74,7 +75,10 @@ impl Accounts {
             let account = Account { key: Some(kept), external_id: external_id.clone(), ..account };
             let create = accounts::create(&account, keyed.as_ref().map(|keyed| keyed.receipt(None)));
             match (self.storage.transact(caller.address, create, limit).await?, &keyed) {
-                (Created::Done, _) => return Ok(Issued { account, key, replayed: false }),
+                (Created::Done, _) => {
+                    audit::log(caller, "create_account", Subject::Account(account.id));
+                    return Ok(Issued { account, key, replayed: false });
+                }
                 (Created::Earlier(account, receipt), Some(keyed)) => {
                     keyed.is_repeat(Some(&receipt), None)?;
                     return self

@@ -4,7 +4,8 @@ use uuid::Uuid;
 
 use super::{Accounts, Issued, Profile, keys};
 use crate::game::Name;
-use crate::model::{Account, AccountKey, ShortId};
+use crate::model::{Account, AccountKey};
+use crate::service::audit::{self, Subject};
 use crate::service::time_limit::TimeLimit;
 use crate::service::{Caller, Error};
 use crate::store::accounts;
@@ -21,12 +22,12 @@ impl Accounts {
         caller.identity.require_admin()?;
         if let Some(name) = name {
             self.set_name(id, name, caller.address).await?;
-            log("rename_account", id);
+            audit::log(caller, "rename_account", Subject::Account(id));
         }
         if let Some(suspended) = suspended {
             let change = accounts::set_suspended(id, suspended, self.storage.latest_time());
             if self.storage.transact(caller.address, change, TimeLimit::start()).await? {
-                log(if suspended { "suspend_account" } else { "restore_account" }, id);
+                audit::log(caller, if suspended { "suspend_account" } else { "restore_account" }, Subject::Account(id));
             }
         }
         self.profile(id).await
@@ -44,14 +45,10 @@ impl Accounts {
             let (key, kept) = keys::make(false, keyed, self.storage.latest_time());
             let replace = accounts::replace_key(id, account.key.map(|AccountKey { hash, .. }| hash), kept);
             if self.storage.transact(caller.address, replace, limit).await? {
-                log("replace_key", id);
+                audit::log(caller, "replace_key", Subject::Account(id));
                 return Ok(Issued { account: Account { key: Some(kept), ..account }, key, replayed: false });
             }
         }
         Err(Error::Busy)
     }
-}
-
-fn log(change: &str, account: Uuid) {
-    tracing::info!(change, account = %ShortId(account), "the admin made a change");
 }

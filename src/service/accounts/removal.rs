@@ -10,11 +10,12 @@ use uuid::Uuid;
 use super::Accounts;
 use crate::game::{Moment, Status};
 use crate::model::ShortId;
+use crate::service::audit::{self, Subject};
 use crate::service::games::Chore;
 use crate::service::jobs::Forever;
 use crate::service::storage::Job;
 use crate::service::time_limit::TimeLimit;
-use crate::service::{Caller, Error, Identity, PageRequest, Step, work};
+use crate::service::{Caller, Error, PageRequest, Step, work};
 use crate::store::claims::Work;
 use crate::store::{ReadKind, accounts, tournaments};
 
@@ -34,9 +35,7 @@ impl Accounts {
             // This replica may not have heard yet that the key has ended.
             return Err(if own_key.is_some() { Error::InvalidKey } else { Error::AccountNotFound });
         }
-        if caller.identity == Identity::Admin {
-            tracing::info!(change = "delete_account", account = %ShortId(id), "the admin made a change");
-        }
+        audit::log(caller, "delete_account", Subject::Account(id));
         let remains = || storage.ask(TimeLimit::start(), |store| accounts::has_row(store, id));
         work::wait_for(storage, Work::AccountRemoval, remains).await;
         Ok(())

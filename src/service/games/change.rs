@@ -10,10 +10,11 @@ use super::access::authorise;
 use super::decide::{Decision, Draft, LookedUp, Times, decide};
 use super::{Changed, Chore, Command, Games};
 use crate::game::{Action, Cell, Game, Moment, OfferKind, Position, Strength};
-use crate::model::{Couple, Record, ShortId};
+use crate::model::{Couple, Record};
+use crate::service::audit::{self, Subject};
 use crate::service::storage::Lock;
 use crate::service::time_limit::TimeLimit;
-use crate::service::{Caller, Error, Identity};
+use crate::service::{Caller, Error};
 use crate::store::{Saved, Write, accounts, blocks};
 
 /// Long enough for a pending move to take the lock.
@@ -26,7 +27,7 @@ impl Games {
         loop {
             match self.try_change(id, command, caller, true, limit).await {
                 Err(Error::Busy) if !limit.is_spent() => Box::pin(tokio::time::sleep(GIVE_WAY_FOR)).await,
-                answer => return answer.inspect(|_| log_if_by_admin(id, command, caller)),
+                answer => return answer.inspect(|_| audit::log(caller, name_in_log(command), Subject::Game(id))),
             }
         }
     }
@@ -200,13 +201,11 @@ impl Games {
     }
 }
 
-fn log_if_by_admin(id: Uuid, command: &Command, caller: &Caller) {
-    let change = match command {
-        _ if caller.identity != Identity::Admin => return,
+fn name_in_log(command: &Command) -> &'static str {
+    match command {
         Command::Delete => "delete_game",
         Command::Rename(..) => "rename_player",
         Command::Void => "void_game",
-        _ => return,
-    };
-    tracing::info!(change, game = %ShortId(id), "the admin made a change");
+        _ => "change_game",
+    }
 }

@@ -6,7 +6,8 @@ use uuid::Uuid;
 
 use super::{Changed, Games, introduce};
 use crate::game::{Access, Game, Seat, Setup};
-use crate::model::{Record, ShortId, WhichAccount};
+use crate::model::{Record, WhichAccount};
+use crate::service::audit::{self, Subject};
 use crate::service::credentials::issue_token;
 use crate::service::time_limit::TimeLimit;
 use crate::service::{Caller, Error, TooMany};
@@ -68,9 +69,7 @@ impl Games {
                 Saved::KeyTaken | Saved::Lost => return Err(Error::Busy),
             }
         }
-        if named.is_some() {
-            tracing::info!(change = "create_game", game = %ShortId(record.id), "the admin made a change");
-        }
+        audit::log(caller, "create_game", Subject::Game(record.id));
         Ok(Changed { record, tokens, replayed: false, news: None })
     }
 

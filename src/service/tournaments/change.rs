@@ -5,7 +5,8 @@ use uuid::Uuid;
 use super::step::{Request, Setback, Step};
 use super::{Saved, Tournaments};
 use crate::game::Name;
-use crate::model::{Correction, Ruling, Seating, ShortId, Tournament};
+use crate::model::{Correction, Ruling, Seating, Tournament};
+use crate::service::audit::{self, Subject};
 use crate::service::time_limit::TimeLimit;
 use crate::service::{Caller, Error, Identity};
 use crate::store::tournaments::{self, Situation};
@@ -27,10 +28,8 @@ impl Tournaments {
             _ => {}
         }
         let saved = self.save(&seen, request, caller).await?;
-        if caller.identity == Identity::Admin {
-            let change = if step == Step::Delete { "delete_tournament" } else { "change_tournament" };
-            tracing::info!(change, tournament = %ShortId(id), "the admin made a change");
-        }
+        let change = if step == Step::Delete { "delete_tournament" } else { "change_tournament" };
+        audit::log(caller, change, Subject::Tournament(id));
         Ok(saved)
     }
 

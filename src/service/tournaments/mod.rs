@@ -13,6 +13,7 @@ use tokio::sync::Semaphore;
 use tokio::time::Instant;
 use uuid::Uuid;
 
+use super::audit::{self, Subject};
 use super::bus::{Mail, Topic};
 use super::games::Games;
 use super::lists::{Lists, Page, PageRequest};
@@ -74,7 +75,10 @@ impl Tournaments {
         (tournament.programme, tournament.metadata) = (plan.programme, plan.metadata);
         tournament.creation = caller.keyed.as_ref().map(|keyed| keyed.receipt(None));
         match self.storage.transact(caller.address, tournaments::create(tournament.clone()), limit).await? {
-            Created::Done => Ok(Saved { tournament, replayed: false }),
+            Created::Done => {
+                audit::log(caller, "create_tournament", Subject::Tournament(tournament.id));
+                Ok(Saved { tournament, replayed: false })
+            }
             Created::KeyTaken => Err(Error::Busy),
             Created::OwnerGone => Err(Error::InvalidKey),
             Created::TooMany => Err(TooMany::TournamentsOwned.into()),

@@ -1,6 +1,10 @@
 use crate::support::*;
 
-on_every_store!(a_suspended_account_can_only_read_and_resign, the_admin_renames_an_account_and_replaces_its_key);
+on_every_store!(
+    a_suspended_account_can_only_read_and_resign,
+    the_admin_renames_an_account_and_replaces_its_key,
+    every_change_by_the_admin_is_logged_and_no_other
+);
 
 fn change(server: &Server, account: &Account, body: Value) -> Request {
     server.request(Method::PATCH, &format!("/accounts/{}", account.id)).bearer(ADMIN_KEY).json(body)
@@ -61,4 +65,39 @@ async fn the_admin_renames_an_account_and_replaces_its_key(backend: Backend) {
     server.post(&path).bearer(ADMIN_KEY).await.refused(404, "account_not_found");
     let log = server.stop().await;
     assert!(log.contains("rename_account") && log.matches("replace_key").count() == 1 && !log.contains(&fresh));
+}
+
+async fn every_change_by_the_admin_is_logged_and_no_other(backend: Backend) {
+    let server = Server::start(backend).await;
+    let eve = Account::new(&server, "Eve").await;
+    eve.post("/games").await.expect(201);
+    eve.post("/tournaments").json(json!({"name": "Hers"})).await.expect(201);
+
+    let mut expected = Vec::new();
+    let mut as_admin = async |method, path: &str, body: Value, change: &str| {
+        let reply = server.request(method, path).bearer(ADMIN_KEY).json(body).await;
+        assert!(reply.status < 300, "{reply:?}");
+        let path = if reply.status == 201 { reply.header("location") } else { path }.to_owned();
+        let (subject, id) = path[1..].split_once("s/").unwrap();
+        expected.push(format!("change=\"{change}\" {subject}={}", &id[..8]));
+        path
+    };
+    let game = as_admin(Method::POST, "/games", json!({}), "create_game").await;
+    as_admin(Method::POST, &format!("{game}/moves"), json!({"cell": 5}), "change_game").await;
+    as_admin(Method::PATCH, &format!("{game}/players/1"), json!({"name": "Ada"}), "rename_player").await;
+    as_admin(Method::POST, &format!("{game}/void"), json!({}), "void_game").await;
+    as_admin(Method::DELETE, &game, json!({}), "delete_game").await;
+    let account = as_admin(Method::POST, "/accounts", json!({}), "create_account").await;
+    as_admin(Method::PATCH, &account, json!({"name": "Ali"}), "rename_account").await;
+    as_admin(Method::PATCH, &account, json!({"suspended": true}), "suspend_account").await;
+    as_admin(Method::PATCH, &account, json!({"suspended": false}), "restore_account").await;
+    as_admin(Method::POST, &format!("{account}/key"), json!({}), "replace_key").await;
+    as_admin(Method::DELETE, &account, json!({}), "delete_account").await;
+    let tournament = as_admin(Method::POST, "/tournaments", json!({"name": "Open"}), "create_tournament").await;
+    as_admin(Method::POST, &format!("{tournament}/players"), json!({"account": eve.id}), "change_tournament").await;
+    as_admin(Method::DELETE, &tournament, json!({}), "delete_tournament").await;
+
+    let log = server.stop().await;
+    let logged = log.lines().filter_map(|line| Some(line.split_once("the admin made a change ")?.1));
+    assert_eq!(Vec::from_iter(logged), expected);
 }
