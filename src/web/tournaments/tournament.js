@@ -56,6 +56,8 @@ export function showTournament(signal, id) {
   let refreshGames;
   // A tournament does not show that it has been told to finish, until it has.
   let isFinishing = false;
+  // Such a refusal lasts until the next press, since the change that caused it may arrive after it.
+  let isPressRefused = false;
 
   /** @param {unknown} error */
   function refuse(error) {
@@ -63,11 +65,24 @@ export function showTournament(signal, id) {
     else if (screen.isConnected) showMissing("tournament");
   }
 
+  /** @param {unknown} error */
+  function refusePress(error) {
+    isPressRefused = true;
+    refuse(error);
+  }
+
+  /** @param {Event} event */
+  function forgetRefusal({ target }) {
+    if (!isPressRefused || !(target instanceof HTMLButtonElement)) return;
+    isPressRefused = false;
+    setText(screen, "#refusal", "");
+  }
+
   /** @param {Tournament} next */
   function receive(next) {
     if (tournament && next.version <= tournament.version) return;
     tournament = next;
-    setText(screen, "#refusal", "");
+    if (!isPressRefused) setText(screen, "#refusal", "");
     refreshGames?.();
     redraw();
   }
@@ -92,7 +107,7 @@ export function showTournament(signal, id) {
   /** @type {(table: "standings" | "games") => Action} */
   const exporting = (table) => ({
     label: `Save ${table} as CSV`,
-    run: () => noughts.exportTournament(id, table).then((text) => download(`${table}.csv`, text), refuse),
+    run: () => noughts.exportTournament(id, table).then((text) => download(`${table}.csv`, text), refusePress),
   });
 
   /** @param {Tournament} now */
@@ -116,6 +131,7 @@ export function showTournament(signal, id) {
     openOnce(ownGames().find((game) => game.tournament_id === id && game.turn));
   }
 
+  screen.addEventListener("click", forgetRefusal, { capture: true });
   showPlayingName(form, signal);
   enableCopy(find("#invitation", HTMLElement, screen)).value = location.href;
   onSubmit(form, {
@@ -127,7 +143,7 @@ export function showTournament(signal, id) {
     isFinishing ||= kind === "finishTournament" && !error;
     if (answer) receive(answer);
     else if (!error) location.replace("#/tournaments");
-    else if (PRESSED.test(kind)) refuse(error);
+    else if (PRESSED.test(kind)) refusePress(error);
   }, signal);
   keepDrawn(() => tournament && screen.isConnected && draw(tournament), signal);
   whileVisible(signal, (shown) => follow(shown).catch(refuse));

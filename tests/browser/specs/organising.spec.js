@@ -1,4 +1,4 @@
-import { button, fillIn, openAs, saved, setHidden } from "../support/client.js";
+import { alert, button, fillIn, openAs, saved, setHidden } from "../support/client.js";
 import { expect, test } from "../support/fixtures.js";
 
 test("an owner runs a Swiss through its mishaps, and saves its tables", async ({ visit, server, api, signUp }) => {
@@ -35,6 +35,23 @@ test("an owner runs a Swiss through its mishaps, and saves its tables", async ({
 
   expect((await saved(page, "Save standings as CSV")).text).toMatch(/^\ufeffrank,.*'=Late/s);
   expect(await saved(page, "Save games as CSV")).toEqual({ name: "games.csv", text: expect.stringContaining(game.id) });
+});
+
+test("a refusal on a tournament's page outlasts the change that caused it", async ({ visit, relay, api, signUp }) => {
+  const [adam, ali] = await Promise.all(["Adam", "Ali"].map(signUp));
+  const path = `/tournaments/${(await api("POST", "/tournaments", {}, adam.key)).id}`;
+  for (const { key } of [adam, ali]) await api("POST", `${path}/players`, {}, key);
+  const page = await openAs(visit, relay.url, adam, path.slice(1));
+  await expect(page.getByText("with 2 entered")).toBeVisible();
+  const held = relay.holdAnswers(/^GET \/tournaments/);
+  await api("DELETE", `${path}/players/me`, undefined, ali.key);
+  await button(page, "Start tournament").click();
+  await expect(alert(page)).toBeVisible();
+  held.release();
+  await expect(page.getByText("with 1 entered")).toBeVisible();
+  await expect(alert(page)).toContainText("two players");
+  await button(page, "Withdraw").click();
+  await expect(alert(page)).toHaveCount(0);
 });
 
 test("a tournament's page waits for a change, and not while it is hidden", async ({ visit, server, api, signUp }) => {

@@ -56,10 +56,12 @@ test("the loser of a race to join is told", async ({ visit, relay, api }) => {
   const held = relay.holdRequests(/players$/);
   await button(page, "Join game").click();
   await held.reached;
-  await api("POST", `/games/${id}/players`);
+  const { tokens } = await api("POST", `/games/${id}/players`);
   await expect(heading(page)).toHaveText("Joining…");
   held.release();
   await expect(alert(page)).toHaveText("Somebody else took the seat first. You are watching.");
+  await api("POST", `/games/${id}/resign`, {}, tokens[0].token);
+  await expect(alert(page)).toHaveCount(0);
 });
 
 test("a move waits out an outage, though the game's version moves on @firefox", async ({ visit, relay, api }) => {
@@ -89,6 +91,38 @@ test("a move that waited is not made in another position", async ({ visit, relay
   await expect(alert(page)).toContainText("The game changed");
   await expectBoard(page, "XO_", "___", "___");
   await play(page, 3, 3);
+  await expect(alert(page)).toHaveCount(0);
+});
+
+test("a dropped move is told of until the next press, though the stream is still down", async ({ visit, relay, api }) => {
+  const { page, adam, ali } = await openSeat({ visit, api }, relay.url);
+  relay.cut(/^GET/);
+  await adam("moves", { cell: 1 });
+  await ali("moves", { cell: 2 });
+  await cell(page, 2, 2).click();
+  relay.cut(/events$/);
+  await expectBoard(page, "XO_", "___", "___");
+  await expect(alert(page)).toContainText("The game changed");
+
+  relay.recover();
+  await adam("moves", { cell: 3 });
+  await ali("moves", { cell: 4 });
+  await expectBoard(page, "XOX", "O__", "___");
+  await expect(alert(page)).toContainText("The game changed");
+  await play(page, 3, 3);
+  await expect(alert(page)).toHaveCount(0);
+});
+
+test("a refusal is told of after the change that caused it has come", async ({ visit, relay, api }) => {
+  const { page, ali } = await openSeat({ visit, api }, relay.url);
+  relay.cut(/^GET/);
+  await ali("resign");
+  await button(page, "Resign").click();
+  await expect(page.locator("#remark")).toHaveText("The game is over.");
+  relay.recover();
+  await expect(heading(page)).toHaveText("You win by resignation");
+  await expect(page.locator("#remark")).toHaveText("The game is over.");
+  await button(page, "Rematch").click();
   await expect(alert(page)).toHaveCount(0);
 });
 

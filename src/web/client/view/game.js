@@ -31,6 +31,8 @@ export function createGameView(parts, host, signal) {
   let scene;
   /** @type {{ remark?: string, note?: string, aimed?: Cell, sent?: string }} */
   let passing = {};
+  // A player's lasts until their next press, since the change that caused it may arrive after it.
+  let refusal = "";
   // The second tap of a double tap on whatever was here before must not play a move.
   let isSettled = false;
 
@@ -39,6 +41,7 @@ export function createGameView(parts, host, signal) {
   /** @param {Act} change */
   function send(change) {
     passing = { sent: change.kind };
+    refusal = "";
     host.send(change);
   }
 
@@ -49,6 +52,7 @@ export function createGameView(parts, host, signal) {
   function press(cell, isRough) {
     const isAimedAt = passing.aimed?.row === cell.row && passing.aimed.column === cell.column;
     passing = { remark: words.describeObstacle(say, scene, cell) };
+    refusal = "";
     if (!passing.remark && isPlayable()) {
       if (isRough && !isAimedAt) passing.aimed = cell;
       else send(act("move", scene.game, cell));
@@ -70,9 +74,11 @@ export function createGameView(parts, host, signal) {
     } else if (positionOf(before) !== positionOf(game) || before.offer?.kind !== game.offer?.kind) {
       const aimed = positionOf(before) === positionOf(game) ? passing.aimed : undefined;
       passing = { ...words.describeUpset(say, scene, before, passing.sent === "clearOffer"), aimed };
+      if (!scene.own.length) refusal = "";
     }
 
-    const { remark = "", note, aimed } = passing;
+    const { note, aimed } = passing;
+    const remark = refusal || (passing.remark ?? "");
     const lesser = remark ? "" : (hint?.text ?? note ?? (words.describeEndedOffer(host, game, you) || next.news));
     const news = [words.describeOffer(say, game, you) || lesser, aimed && say("tap_again")];
     const pending = scene.pending.find(({ kind }) => kind === "move")?.args[1];
@@ -90,19 +96,19 @@ export function createGameView(parts, host, signal) {
   }
 
   /**
-   * Says why a press failed, until the next press or position.
+   * Says why a press failed.
    * @param {unknown} error
    * @param {string} [kind]
    */
   function refuse(error, kind) {
     if (scene && kind && codeOf(error) === "offer_declined") host.offers.amend(scene.game, kind, { endedAt: scene.game.updated_at });
-    passing = { remark: words.describeError(say, error) };
-    write(parts.remark, passing.remark ?? "");
+    [passing, refusal] = [{}, words.describeError(say, error)];
+    write(parts.remark, refusal);
     redraw();
   }
 
   const ticker = setInterval(() => scene?.game.deadline && drawPlayers(parts.players, scene, host), TICK_MS);
   signal.addEventListener("abort", () => clearInterval(ticker));
-  parts.actions.addEventListener("click", () => (passing.remark = ""), { capture: true, signal });
+  parts.actions.addEventListener("click", () => (passing.remark = refusal = ""), { capture: true, signal });
   return { draw, refuse };
 }
