@@ -57,6 +57,8 @@ impl SystemClock {
         let url = cluster.start();
         cluster.crash();
         let mut script = self.govern(Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/postgres")));
+        // A process of root's would hand down a semaphore of libfaketime's, which PostgreSQL's user may not open.
+        script.env_remove("LD_PRELOAD").env("THROWAWAY_PRELOAD", &self.library);
         let started = finish(script.arg("start").arg(cluster.folder()), "").await;
         assert_eq!(started.status, Some(0), "{}", started.stderr);
         let facts = std::fs::read_to_string(cluster.folder().join("data/postmaster.pid")).unwrap();
@@ -68,6 +70,10 @@ impl SystemClock {
     async fn start_server(&self, database: &Database) -> Server {
         let server = Server::launch(self.govern(noughts(&[])), database).await;
         expect_libfaketime_in(&server.pid().to_string());
+        // A server that is killed would leave these for good. It has them open already.
+        for name in ["faketime_shm", "sem.faketime_sem"] {
+            _ = std::fs::remove_file(format!("/dev/shm/{name}_{}", server.pid()));
+        }
         server
     }
 
