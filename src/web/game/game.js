@@ -4,7 +4,6 @@
 /** @import { Action } from "../client/view/buttons.js" */
 /** @import { Act } from "../client/view/scene.js" */
 
-import { codeOf } from "../client/net/problem.js";
 import { createGameView } from "../client/view/game.js";
 import { isOver } from "../client/view/scene.js";
 import { keepDrawn, redraw } from "../lib/redraw.js";
@@ -20,7 +19,7 @@ import { find, setText } from "../ui/dom.js";
 import { setTitle, showMissing, showScreen } from "../ui/frame.js";
 import { describeRules, describeStatus, say } from "../ui/words.js";
 import { createHint } from "./hint.js";
-import { createInvitation } from "./invitation.js";
+import { createInvitation, isSeatGone } from "./invitation.js";
 import { createPhrases } from "./phrases.js";
 
 /**
@@ -49,7 +48,7 @@ export async function showGame(signal, id) {
     if (subject !== id) return;
     if (kind === "deleteGame" && !error) location.replace("#/");
     // The form for joining shows its own refusals, for as long as it is there.
-    if (error && (kind !== "joinGame" || codeOf(error) === "game_full")) view.refuse(error, kind);
+    if (error && (kind !== "joinGame" || isSeatGone(error))) view.refuse(error, kind);
   }, signal);
 
   // What was kept of a game that nothing followed may be old, so the screen waits for this.

@@ -2,6 +2,7 @@
 
 /** @import { Game } from "../client/api.js" */
 
+import { codeOf } from "../client/net/problem.js";
 import { change, signUp } from "../state/changes.js";
 import { wholeGame } from "../state/games.js";
 import { awaited } from "../state/outbox.js";
@@ -9,6 +10,9 @@ import { isChallenged, ownPlayers } from "../state/seats.js";
 import { enableCopy } from "../ui/copy.js";
 import { find, showIf } from "../ui/dom.js";
 import { onSubmit, showPlayingName } from "../ui/form.js";
+
+/** @param {unknown} error */
+export const isSeatGone = (error) => ["game_full", "game_over"].includes(codeOf(error) ?? "");
 
 /**
  * @param {HTMLElement} screen
@@ -24,6 +28,7 @@ export function createInvitation(screen, id, signal) {
   showPlayingName(form, signal, () => !isLink());
   onSubmit(form, {
     underWay: awaited("joinGame", id),
+    closes: isSeatGone,
     async submit(read) {
       const [name, symbol] = [read("name"), read("symbol")];
       return change("joinGame", [id, { name: isLink() ? name : await signUp(name), symbol }], id);

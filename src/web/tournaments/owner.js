@@ -2,6 +2,7 @@
 
 /** @import { GameSummary, Ruling, Tournament } from "../client/api.js" */
 
+import { codeOf } from "../client/net/problem.js";
 import { drawEntries } from "../client/view/dom.js";
 import { isOver } from "../client/view/scene.js";
 import { account } from "../state/account.js";
@@ -17,6 +18,9 @@ export const isOwner = ({ owner }) => owner === account()?.id;
 export const takesEntries = ({ status, format, round, rounds }) =>
   status === "waiting" || (status === "in_progress" && format === "swiss" && round < rounds);
 
+/** @param {unknown} error */
+export const isTooLate = (error) => codeOf(error) === "too_late";
+
 /**
  * @param {HTMLElement} box
  * @param {string} id
@@ -24,7 +28,10 @@ export const takesEntries = ({ status, format, round, rounds }) =>
  */
 export function createTools(box, id) {
   const [computer, takeOut, correct] = box.querySelectorAll("form");
-  onSubmit(computer, { submit: (read) => change("enterTournament", [id, { strength: Number(read("strength")) }], id) });
+  onSubmit(computer, {
+    closes: isTooLate,
+    submit: (read) => change("enterTournament", [id, { strength: Number(read("strength")) }], id),
+  });
   onSubmit(takeOut, {
     async submit(read) {
       const name = find("option:checked", HTMLOptionElement, takeOut).text;

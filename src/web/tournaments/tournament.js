@@ -4,15 +4,17 @@
 /** @import { Action } from "../client/view/buttons.js" */
 
 import { codeOf } from "../client/net/problem.js";
-import { whileVisible } from "../client/net/signals.js";
+import { pause, whileVisible } from "../client/net/signals.js";
 import { createButtons } from "../client/view/buttons.js";
+import { READING_MS } from "../client/view/words.js";
 import { keepDrawn, redraw } from "../lib/redraw.js";
 import { Recent } from "../lib/storage.js";
 import { account } from "../state/account.js";
 import { change, signUp } from "../state/changes.js";
 import { ownGames } from "../state/games.js";
 import { awaited, changeAnswered, pendingFor } from "../state/outbox.js";
-import { noughts } from "../state/server.js";
+import { quietly } from "../state/reads.js";
+import { ask, noughts } from "../state/server.js";
 import { enableCopy } from "../ui/copy.js";
 import { find, setText, showIf } from "../ui/dom.js";
 import { download } from "../ui/download.js";
@@ -22,10 +24,10 @@ import { drawGames } from "../ui/game-list.js";
 import { showPages } from "../ui/pages.js";
 import { drawStandings } from "../ui/standings.js";
 import { describeError, describeRules, nameOf } from "../ui/words.js";
-import { createTools, isOwner, takesEntries } from "./owner.js";
+import { createTools, isOwner, isTooLate, takesEntries } from "./owner.js";
 import { describeFormat, describePoints, describeStanding, describeState } from "./words.js";
 
-/** The changes that have a button. The others have a form, which shows its own refusals. */
+/** The changes that have a button. The others have a form, which shows its own refusals for as long as it is there. */
 const PRESSED = /^(start|leave|finish|delete)Tournament$/;
 /** @type {Record<string, string | undefined>} */
 const RULINGS = { first: "a win for the first player", second: "a win for the second player", draw: "a draw", void: "void" };
@@ -56,8 +58,7 @@ export function showTournament(signal, id) {
   let refreshGames;
   // A tournament does not show that it has been told to finish, until it has.
   let isFinishing = false;
-  // Such a refusal lasts until the next press, since the change that caused it may arrive after it.
-  let isPressRefused = false;
+  let freshRefusals = 0;
 
   /** @param {unknown} error */
   function refuse(error) {
@@ -65,24 +66,22 @@ export function showTournament(signal, id) {
     else if (screen.isConnected) showMissing("tournament");
   }
 
-  /** @param {unknown} error */
-  function refusePress(error) {
-    isPressRefused = true;
+  /**
+   * The change that caused it may be still to come, and must not wipe it.
+   * @param {unknown} error
+   */
+  async function refusePress(error) {
     refuse(error);
-  }
-
-  /** @param {Event} event */
-  function forgetRefusal({ target }) {
-    if (!isPressRefused || !(target instanceof HTMLButtonElement)) return;
-    isPressRefused = false;
-    setText(screen, "#refusal", "");
+    freshRefusals++;
+    await Promise.all([quietly(ask(signal, (options) => noughts.getTournament(id, options)).then(receive)), pause(READING_MS)]);
+    freshRefusals--;
   }
 
   /** @param {Tournament} next */
   function receive(next) {
     if (tournament && next.version <= tournament.version) return;
     tournament = next;
-    if (!isPressRefused) setText(screen, "#refusal", "");
+    if (!freshRefusals) setText(screen, "#refusal", "");
     refreshGames?.();
     redraw();
   }
@@ -131,11 +130,12 @@ export function showTournament(signal, id) {
     openOnce(ownGames().find((game) => game.tournament_id === id && game.turn));
   }
 
-  screen.addEventListener("click", forgetRefusal, { capture: true });
+  screen.addEventListener("click", ({ target }) => target instanceof HTMLButtonElement && setText(screen, "#refusal", ""));
   showPlayingName(form, signal);
   enableCopy(find("#invitation", HTMLElement, screen)).value = location.href;
   onSubmit(form, {
     underWay: awaited("enterTournament", id),
+    closes: isTooLate,
     submit: (read) => signUp(read("name")).then(() => change("enterTournament", [id, {}], id)),
   });
   changeAnswered.on(({ change: { kind, subject }, answer, error }) => {
@@ -143,7 +143,7 @@ export function showTournament(signal, id) {
     isFinishing ||= kind === "finishTournament" && !error;
     if (answer) receive(answer);
     else if (!error) location.replace("#/tournaments");
-    else if (PRESSED.test(kind)) refusePress(error);
+    else if (PRESSED.test(kind) || isTooLate(error)) refusePress(error);
   }, signal);
   keepDrawn(() => tournament && screen.isConnected && draw(tournament), signal);
   whileVisible(signal, (shown) => follow(shown).catch(refuse));

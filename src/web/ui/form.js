@@ -38,8 +38,9 @@ export class FieldError extends Error {
  * @param {(read: ReadField) => Promise<Answer>} steps.submit
  * @param {(answer: Answer) => void} [steps.done]
  * @param {Promise<Answer>} [steps.underWay] An earlier submission that is still in the outbox.
+ * @param {(error: unknown) => boolean} [steps.closes] Whether a refusal's cause takes the form away, so the screen must say it.
  */
-export function onSubmit(form, { submit, done, underWay }) {
+export function onSubmit(form, { submit, done, underWay, closes }) {
   const button = find("button:not([type=button])", HTMLButtonElement, form);
   const label = button.textContent;
 
@@ -55,7 +56,7 @@ export function onSubmit(form, { submit, done, underWay }) {
       const value = await answer;
       done?.(value);
     } catch (error) {
-      showError(form, error);
+      if (!closes?.(error)) showError(form, error);
     } finally {
       Object.assign(button, { ariaDisabled: null, textContent: label });
     }

@@ -14,6 +14,8 @@ const ERRORS = {
   name_taken: "Somebody already has that name. Try another.",
   invalid_token: "The server does not accept this browser’s key.",
   token_required: "This needs an account.",
+  too_few_players: "A tournament needs two players to start.",
+  tournament_started: "The tournament has started already.",
 };
 const LISTED_MS = 3600 * 1000;
 

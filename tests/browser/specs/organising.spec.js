@@ -1,3 +1,4 @@
+import { READING_MS } from "../../../src/web/client/view/words.js";
 import { alert, button, fillIn, openAs, saved, setHidden } from "../support/client.js";
 import { expect, test } from "../support/fixtures.js";
 
@@ -49,8 +50,25 @@ test("a refusal on a tournament's page outlasts the change that caused it", asyn
   await expect(alert(page)).toBeVisible();
   held.release();
   await expect(page.getByText("with 1 entered")).toBeVisible();
-  await expect(alert(page)).toContainText("two players");
-  await button(page, "Withdraw").click();
+  await page.waitForTimeout(READING_MS + 1000);
+  await expect(alert(page)).toHaveText("A tournament needs two players to start.");
+  await api("POST", `${path}/players`, {}, ali.key);
+  await expect(alert(page)).toHaveCount(0);
+});
+
+test("whoever enters too late is told, though the form goes", async ({ visit, relay, api, signUp }) => {
+  const [adam, ali, late] = await Promise.all(["Adam", "Ali", "Late"].map(signUp));
+  const path = `/tournaments/${(await api("POST", "/tournaments", {}, adam.key)).id}`;
+  for (const { key } of [adam, ali]) await api("POST", `${path}/players`, {}, key);
+  const page = await openAs(visit, relay.url, late, path.slice(1));
+  const held = relay.holdRequests(/players$/);
+  await button(page, "Enter tournament").click();
+  await held.reached;
+  await api("POST", `${path}/start`, {}, adam.key);
+  await expect(page.locator("#enter")).toBeHidden();
+  held.release();
+  await expect(alert(page)).toHaveText("The tournament has started already.");
+  await button(page, "Save standings as CSV").click();
   await expect(alert(page)).toHaveCount(0);
 });
 

@@ -1,5 +1,6 @@
 // What becomes of a press whose request or answer is lost, late or overtaken.
 
+import { READING_MS } from "../../../src/web/client/view/words.js";
 import { alert, button, cell, expectBoard, fillIn, gameId, heading, MODES } from "../support/client.js";
 import { named, openSeat, play, startGame, warning } from "../support/client.js";
 import { expect, test } from "../support/fixtures.js";
@@ -56,12 +57,23 @@ test("the loser of a race to join is told", async ({ visit, relay, api }) => {
   const held = relay.holdRequests(/players$/);
   await button(page, "Join game").click();
   await held.reached;
-  const { tokens } = await api("POST", `/games/${id}/players`);
+  await api("POST", `/games/${id}/players`);
   await expect(heading(page)).toHaveText("Joining…");
   held.release();
   await expect(alert(page)).toHaveText("Somebody else took the seat first. You are watching.");
-  await api("POST", `/games/${id}/resign`, {}, tokens[0].token);
-  await expect(alert(page)).toHaveCount(0);
+});
+
+test("whoever joins a game that has just been aborted is told once, and still is when the form goes", async ({ visit, relay, api }) => {
+  const { id, tokens } = await api("POST", "/games", { access: "public" });
+  const page = await visit(`${relay.url}/#/games/${id}`);
+  await expect(button(page, "Join game")).toBeVisible();
+  relay.cut(/^GET/);
+  await api("POST", `/games/${id}/abort`, {}, tokens[0].token);
+  await button(page, "Join game").click();
+  await expect(page.getByText("The game is over.")).toHaveCount(1);
+  relay.recover();
+  await expect(button(page, "Join game")).toBeHidden();
+  await expect(alert(page)).toHaveText("The game is over.");
 });
 
 test("a move waits out an outage, though the game's version moves on @firefox", async ({ visit, relay, api }) => {
@@ -94,7 +106,7 @@ test("a move that waited is not made in another position", async ({ visit, relay
   await expect(alert(page)).toHaveCount(0);
 });
 
-test("a dropped move is told of until the next press, though the stream is still down", async ({ visit, relay, api }) => {
+test("a dropped move is told of while the stream is down, until play has moved on", async ({ visit, relay, api }) => {
   const { page, adam, ali } = await openSeat({ visit, api }, relay.url);
   relay.cut(/^GET/);
   await adam("moves", { cell: 1 });
@@ -105,11 +117,9 @@ test("a dropped move is told of until the next press, though the stream is still
   await expect(alert(page)).toContainText("The game changed");
 
   relay.recover();
-  await adam("moves", { cell: 3 });
-  await ali("moves", { cell: 4 });
-  await expectBoard(page, "XOX", "O__", "___");
+  await page.waitForTimeout(READING_MS + 1000);
   await expect(alert(page)).toContainText("The game changed");
-  await play(page, 3, 3);
+  await adam("moves", { cell: 3 });
   await expect(alert(page)).toHaveCount(0);
 });
 

@@ -31,8 +31,8 @@ export function createGameView(parts, host, signal) {
   let scene;
   /** @type {{ remark?: string, note?: string, aimed?: Cell, sent?: string }} */
   let passing = {};
-  // A player's lasts until their next press, since the change that caused it may arrive after it.
-  let refusal = "";
+  // The change that caused a refusal may arrive after it, so only one that was made later ends it.
+  let [refusal, refusalStandsUntil] = ["", 0];
   // The second tap of a double tap on whatever was here before must not play a move.
   let isSettled = false;
 
@@ -74,7 +74,7 @@ export function createGameView(parts, host, signal) {
     } else if (positionOf(before) !== positionOf(game) || before.offer?.kind !== game.offer?.kind) {
       const aimed = positionOf(before) === positionOf(game) ? passing.aimed : undefined;
       passing = { ...words.describeUpset(say, scene, before, passing.sent === "clearOffer"), aimed };
-      if (!scene.own.length) refusal = "";
+      if (Date.parse(game.updated_at) > refusalStandsUntil) refusal = "";
     }
 
     const { note, aimed } = passing;
@@ -96,13 +96,14 @@ export function createGameView(parts, host, signal) {
   }
 
   /**
-   * Says why a press failed.
+   * Says why a press failed, until the next press or a later position.
    * @param {unknown} error
    * @param {string} [kind]
    */
   function refuse(error, kind) {
     if (scene && kind && codeOf(error) === "offer_declined") host.offers.amend(scene.game, kind, { endedAt: scene.game.updated_at });
-    [passing, refusal] = [{}, words.describeError(say, error)];
+    passing = {};
+    [refusal, refusalStandsUntil] = [words.describeError(say, error), host.now() + words.READING_MS];
     write(parts.remark, refusal);
     redraw();
   }

@@ -8,6 +8,9 @@ import { Problem } from "../net/problem.js";
 import { isolate } from "./dom.js";
 import { isOver, youIn } from "./scene.js";
 
+/** A refusal is left on the page for at least as long as this, unless the reader presses again. */
+export const READING_MS = 3000;
+
 /** @type {(game: GameSummary, number: number | null) => { name: string | undefined }} */
 function named({ players }, number) {
   const player = players.find((one) => one.number === number);
