@@ -6,8 +6,8 @@ const token = async () => (await session()).token;
 const [form, points, find, state, board] = document.querySelectorAll("form, #points, #find, #state, noughts-game");
 
 async function showPoints() {
-  const user = await session();
-  points.textContent = `${user.name}’s points: ${user.points}`;
+  const user = await session().catch(() => undefined);
+  points.textContent = user?.name ? `${user.name}’s points: ${user.points}` : "Your points cannot be read just now.";
 }
 
 const { url, name } = await session();

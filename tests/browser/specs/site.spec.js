@@ -44,6 +44,8 @@ test("two users of the example site are matched, and the winner gets a point", a
     await winTopRow(winner, loser);
     await expect(winner.getByText("points: 1")).toBeVisible();
     await expect(loser.getByText("points: 0")).toBeVisible();
+    site.kill();
+    await expect(winner.getByText("Your points cannot be read just now.")).toBeVisible();
   } finally {
     site.kill();
     webhook.stop();
