@@ -14,7 +14,9 @@ import { serve, startNoughts } from "../support/server.js";
 test("two users of the example site are matched, and the winner gets a point", async ({ visit }) => {
   // Each of the two servers needs the other's address before it has its own.
   const webhook = await serve((request, response) => {
-    request.pipe(forward(`${url}/webhook`, { method: "POST", headers: request.headers }, (answer) => response.writeHead(answer.statusCode).end()));
+    const onward = forward(`${url}/webhook`, { method: "POST", headers: request.headers }, (answer) => response.writeHead(answer.statusCode).end());
+    // An event may come after the site has stopped.
+    request.pipe(onward.on("error", () => response.destroy()));
   });
   const flags = { ...JWT_FLAGS, "--webhook-url": webhook.url, "--webhook-secret": `whsec_${btoa("x".repeat(32))}` };
   const noughts = await startNoughts({ ...flags, "--sign-up": "false", "--guests": "false" });
