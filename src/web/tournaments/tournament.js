@@ -67,7 +67,8 @@ export function showTournament(signal, id) {
   }
 
   /**
-   * The change that caused it may be still to come, and must not wipe it.
+   * The change that caused it may be still to come, and must not wipe it. A tournament, unlike a game, does not say
+   * when it changed, so it is read afresh.
    * @param {unknown} error
    */
   async function refusePress(error) {

@@ -41,7 +41,6 @@ export function createGameView(parts, host, signal) {
   /** @param {Act} change */
   function send(change) {
     passing = { sent: change.kind };
-    refusal = "";
     host.send(change);
   }
 
