@@ -85,10 +85,9 @@ test("a tournament is made, entered and played, with live standings", async ({ v
   await expect(heading(watcher)).toHaveText("This tournament is not here");
 });
 
-test("an entrant who withdraws is marked, and is not offered it again", async ({ visit, server, api, signUp }) => {
+test("an entrant who withdraws is marked, and is not offered it again", async ({ visit, server, api, signUp, organise }) => {
   const [adam, ...others] = [await signUp("Adam"), await signUp("Ali"), await signUp("Åsa")];
-  const path = `/tournaments/${(await api("POST", "/tournaments", { name: "Cup" }, adam.key)).id}`;
-  for (const { key } of [adam, ...others]) await api("POST", `${path}/players`, {}, key);
+  const path = await organise(adam, [adam, ...others], { name: "Cup" });
   await api("POST", `${path}/start`, {}, adam.key);
   const { games } = await api("GET", `${path}/games`, undefined, adam.key);
   const resting = [adam, ...others].find(({ id }) => games[0].players.every((player) => player.account !== id));

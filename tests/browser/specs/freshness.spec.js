@@ -3,10 +3,9 @@
 import { alert, button, heading, link, MODES, named, openAs, openSeat, play, startGame } from "../support/client.js";
 import { expect, test } from "../support/fixtures.js";
 
-test("round 2 shows the ratings after round 1", async ({ visit, server, api, signUp }) => {
+test("round 2 shows the ratings after round 1", async ({ visit, server, api, signUp, organise }) => {
   const [adam, ali] = [await signUp("Adam"), await signUp("Ali")];
-  const path = `/tournaments/${(await api("POST", "/tournaments", { rated: true, start_seconds: 600 }, adam.key)).id}`;
-  for (const { key } of [adam, ali]) await api("POST", `${path}/players`, {}, key);
+  const path = await organise(adam, [adam, ali], { rated: true, start_seconds: 600 });
   await api("POST", `${path}/start`, {}, adam.key);
   const [{ id, turn }] = (await api("GET", "/me/games", undefined, adam.key)).games;
   const order = turn.account === adam.id ? [adam, ali] : [ali, adam];
@@ -81,9 +80,9 @@ test("somebody who joins under an account's name is marked as a guest", async ({
   await expect(page.locator(".player")).toHaveText([/Adam(?!.*guest)/, /Ali.*guest/]);
 });
 
-test("tournaments are listed as they are now, on any device", async ({ visit, server, api, signUp }) => {
+test("tournaments are listed as they are now, on any device", async ({ visit, server, api, signUp, organise }) => {
   const [adam, ali] = [await signUp("Adam"), await signUp("Ali")];
-  const path = `/tournaments/${(await api("POST", "/tournaments", { name: "Cup" }, adam.key)).id}`;
+  const path = await organise(adam, [], { name: "Cup" });
   await api("POST", "/tournaments", { name: "Open", access: "public" }, ali.key);
   const page = await openAs(visit, server.url, adam, "tournaments");
   await expect(page.getByRole("listitem")).toHaveText([/Cup.*Waiting to start/s, /Open.*Waiting to start/s]);

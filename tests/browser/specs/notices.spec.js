@@ -75,11 +75,11 @@ test("an offer that is withdrawn, or ended by the reader's move, leaves a word",
   await expect(page.getByText("Your move has ended the offer.")).toBeVisible();
 });
 
-test("a forfeit in a tournament is reported in another game", async ({ visit, server, api, match }) => {
+test("a forfeit in a tournament is reported in another game", async ({ visit, server, api, match, organise }) => {
   const { id, adam } = await match();
   const page = await openAs(visit, server.url, adam, `games/${id}`);
   await expect(cell(page, 1, 1)).toBeEnabled();
-  const path = `/tournaments/${(await api("POST", "/tournaments", { games_per_pair: 1, start_seconds: 3 }, adam.key)).id}`;
+  const path = await organise(adam, [], { games_per_pair: 1, start_seconds: 3 });
   for (const entrant of [{}, { computer: "easy" }]) await api("POST", `${path}/players`, entrant, adam.key);
   await api("POST", `${path}/start`, {}, adam.key);
   await expect(notices(page)).toContainText(`${named("Computer")} wins: ${named("Adam")} made no first move`);

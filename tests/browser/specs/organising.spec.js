@@ -38,10 +38,9 @@ test("an owner runs a Swiss through its mishaps, and saves its tables", async ({
   expect(await saved(page, "Save games as CSV")).toEqual({ name: "games.csv", text: expect.stringContaining(game.id) });
 });
 
-test("a refusal on a tournament's page outlasts the change that caused it", async ({ visit, relay, api, signUp }) => {
+test("a refusal on a tournament's page outlasts the change that caused it", async ({ visit, relay, api, signUp, organise }) => {
   const [adam, ali] = await Promise.all(["Adam", "Ali"].map(signUp));
-  const path = `/tournaments/${(await api("POST", "/tournaments", {}, adam.key)).id}`;
-  for (const { key } of [adam, ali]) await api("POST", `${path}/players`, {}, key);
+  const path = await organise(adam, [adam, ali]);
   const page = await openAs(visit, relay.url, adam, path.slice(1));
   await expect(page.getByText("with 2 entered")).toBeVisible();
   const held = relay.holdAnswers(/^GET \/tournaments/);
@@ -56,10 +55,9 @@ test("a refusal on a tournament's page outlasts the change that caused it", asyn
   await expect(alert(page)).toHaveCount(0);
 });
 
-test("whoever enters too late is told, though the form goes", async ({ visit, relay, api, signUp }) => {
+test("whoever enters too late is told, though the form goes", async ({ visit, relay, api, signUp, organise }) => {
   const [adam, ali, late] = await Promise.all(["Adam", "Ali", "Late"].map(signUp));
-  const path = `/tournaments/${(await api("POST", "/tournaments", {}, adam.key)).id}`;
-  for (const { key } of [adam, ali]) await api("POST", `${path}/players`, {}, key);
+  const path = await organise(adam, [adam, ali]);
   const page = await openAs(visit, relay.url, late, path.slice(1));
   const held = relay.holdRequests(/players$/);
   await button(page, "Enter tournament").click();
@@ -72,9 +70,9 @@ test("whoever enters too late is told, though the form goes", async ({ visit, re
   await expect(alert(page)).toHaveCount(0);
 });
 
-test("a tournament's page waits for a change, and not while it is hidden", async ({ visit, server, api, signUp }) => {
+test("a tournament's page waits for a change, and not while it is hidden", async ({ visit, server, api, signUp, organise }) => {
   const adam = await signUp("Adam");
-  const path = `/tournaments/${(await api("POST", "/tournaments", {}, adam.key)).id}`;
+  const path = await organise(adam, []);
   const asked = [];
   const prepare = (blank) => blank.on("request", (request) => request.url().includes(path) && asked.push(new URL(request.url()).search));
   const page = await visit(`${server.url}/#${path}`, { prepare });

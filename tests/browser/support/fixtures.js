@@ -58,6 +58,15 @@ export const test = base.extend({
     });
   },
 
+  /** Makes a tournament that those accounts have entered, and returns its path. */
+  async organise({ api }, use) {
+    await use(async (owner, entrants, setup = {}) => {
+      const path = `/tournaments/${(await api("POST", "/tournaments", setup, owner.key)).id}`;
+      for (const { key } of entrants) await api("POST", `${path}/players`, {}, key);
+      return path;
+    });
+  },
+
   /** Puts a page on an origin other than the server's, and returns its URL. */
   async hostElsewhere({ server }, use) {
     let page, headers;
