@@ -3,6 +3,7 @@
 import { showAccount } from "./account/account.js";
 import { showGame } from "./game/game.js";
 import { showHome } from "./home/home.js";
+import { followAddress } from "./lib/address.js";
 import { redraw } from "./lib/redraw.js";
 import { showLeaderboard } from "./ratings/leaderboard.js";
 import { showPlayer } from "./ratings/player.js";
@@ -16,10 +17,7 @@ import { showTournament } from "./tournaments/tournament.js";
 import { showTournaments } from "./tournaments/tournaments.js";
 import { startFrame } from "./ui/frame.js";
 
-/**
- * A screen's signal is aborted on leaving it.
- * @type {[RegExp, (signal: AbortSignal, ...parts: string[]) => void][]}
- */
+/** @type {[RegExp, (signal: AbortSignal, ...parts: string[]) => void][]} */
 const ROUTES = [
   [/^#\/games\/([\w-]+)\/review\/?(\d*)/, showReview],
   [/^#\/games\/([\w-]+)/, showGame],
@@ -31,20 +29,16 @@ const ROUTES = [
   [/^#\/import/, showImport],
 ];
 
-let screen = new AbortController();
-
-function route() {
-  screen.abort();
-  screen = new AbortController();
-  const address = location.hash.toLowerCase();
+/** @type {(typed: string, signal: AbortSignal) => void} */
+function route(typed, signal) {
+  const address = typed.toLowerCase();
   const [pattern, show] = ROUTES.find(([candidate]) => candidate.test(address)) ?? [/^/, showHome];
-  show(screen.signal, ...(pattern.exec(address)?.slice(1) ?? []));
+  show(signal, ...(pattern.exec(address)?.slice(1) ?? []));
   redraw();
 }
 
 startFrame();
 resumeOutbox();
 startFollowing();
-addEventListener("hashchange", route);
-route();
+followAddress(route);
 quietly(readCapabilities().then(redraw));

@@ -66,6 +66,7 @@ pub const FILES: &[(&str, &str)] = files![
     "home/play-now.js",
     "home/your-games.js",
     "icon.svg",
+    "lib/address.js",
     "lib/channel.js",
     "lib/redraw.js",
     "lib/storage.js",

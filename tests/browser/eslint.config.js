@@ -5,6 +5,10 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 const MARKUP_SINKS = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
+const ADDRESS_CHANGES = [
+  "AssignmentExpression[left.object.name=location]",
+  "CallExpression[callee.object.name=/^(history|location)$/]",
+];
 
 export default [
   { ignores: ["target", "**/.venv", "tests/browser/generated", "tests/browser/results", "src/web/client/{served,types}"] },
@@ -16,6 +20,13 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": ["error", ...MARKUP_SINKS.map((property) => ({ property, message: "Use text." }))],
+    },
+  },
+  {
+    files: ["src/web/**"],
+    ignores: ["src/web/lib/address.js"],
+    rules: {
+      "no-restricted-syntax": ["error", ...ADDRESS_CHANGES.map((selector) => ({ selector, message: "Use lib/address.js." }))],
     },
   },
   { files: ["examples/**/*.mjs"], languageOptions: { globals: globals.node } },

@@ -6,6 +6,7 @@
 
 import { createGameView } from "../client/view/game.js";
 import { isOver } from "../client/view/scene.js";
+import { goForGood, goTo } from "../lib/address.js";
 import { keepDrawn, redraw } from "../lib/redraw.js";
 import { may } from "../state/capabilities.js";
 import { changeGame } from "../state/changes.js";
@@ -41,12 +42,12 @@ export async function showGame(signal, id) {
   gameAdvanced.on(({ game, before }) => {
     // Only a rematch agreed just now is followed, so that Back can return to the old game.
     const isAgreed = game.id === id && game.rematch_id && before && !before.rematch_id && screen.dataset.status;
-    if (isAgreed) location.hash = `#/games/${game.rematch_id}`;
+    if (isAgreed) goTo(`#/games/${game.rematch_id}`, signal);
   }, signal);
   gameGone.on((gone) => gone === id && screen.isConnected && showMissing("game"), signal);
   changeAnswered.on(({ change: { kind, subject }, error }) => {
     if (subject !== id) return;
-    if (kind === "deleteGame" && !error) location.replace("#/");
+    if (kind === "deleteGame" && !error) goForGood("#/", signal);
     // The form for joining shows its own refusals, for as long as it is there.
     if (error && (kind !== "joinGame" || isSeatGone(error))) view.refuse(error, kind);
   }, signal);
@@ -65,7 +66,7 @@ export async function showGame(signal, id) {
     if (!document.hidden) markResultSeen(game);
     screen.dataset.status = game.status;
     setText(screen, "#rules", describeRules(game) + (isWatching ? " · You are watching" : ""));
-    const extras = { status: describeStatus(game), news: drawPhrases(game), hint, actions: [...offered, ...links(game)] };
+    const extras = { status: describeStatus(game), news: drawPhrases(game), hint, actions: [...offered, ...links(game, signal)] };
     view.draw({ game, own, pending, isChallenged: isChallenged(game), presence: presences.get(id), ...extras });
     drawInvitation(game);
     setTitle(status.textContent);
@@ -75,8 +76,8 @@ export async function showGame(signal, id) {
   if (!ownPlayers(first).length) readSeatGames(0, signal).catch(view.refuse);
 }
 
-/** @type {(game: Game) => Action[]} */
-function links(game) {
+/** @type {(game: Game, signal: AbortSignal) => Action[]} */
+function links(game, signal) {
   const { id, rematch_id, tournament_id, moves } = game;
   /** @type {[unknown, string, string, boolean?][]} */
   const places = [
@@ -86,5 +87,5 @@ function links(game) {
     [ownPlayers(game).length && may.play(), "New game", "#/new"],
   ];
   const open = places.filter(([isOpen]) => isOpen && isOver(game));
-  return open.map(([, label, address, isPrimary]) => ({ label, isPrimary, run: () => location.assign(address) }));
+  return open.map(([, label, address, isPrimary]) => ({ label, isPrimary, run: () => goTo(address, signal) }));
 }

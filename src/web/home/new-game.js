@@ -4,6 +4,7 @@
 /** @import { ReadField } from "../ui/form.js" */
 
 import { codeOf } from "../client/net/problem.js";
+import { goTo } from "../lib/address.js";
 import { may } from "../state/capabilities.js";
 import { change, signUp } from "../state/changes.js";
 import { awaited } from "../state/outbox.js";
@@ -23,7 +24,7 @@ export function showNewGame(form, signal) {
   onSubmit(form, {
     submit: start,
     underWay: awaited("createGame"),
-    done: (/** @type {Game} */ game) => signal.aborted || location.assign(`#/games/${game.id}`),
+    done: (/** @type {Game} */ game) => goTo(`#/games/${game.id}`, signal),
   });
 }
 

@@ -4,6 +4,7 @@
 
 import { codeOf } from "../client/net/problem.js";
 import { pause, whileVisible, within } from "../client/net/signals.js";
+import { goTo } from "../lib/address.js";
 import { keepDrawn, redraw, until } from "../lib/redraw.js";
 import { load, save } from "../lib/storage.js";
 import { account } from "../state/account.js";
@@ -55,7 +56,7 @@ export function showPlayNow(box, signal) {
       const seek = /** @type {Seek} */ ({ ...game, count: undefined, name });
       const made = await ask(controller.signal, (options) => noughts.seek(seek, { ...options, token: as ? keyOf(as) : null }));
       publish(made);
-      location.hash = `#/games/${made.id}`;
+      goTo(`#/games/${made.id}`, signal);
     } catch (error) {
       end(codeOf(error) === "name_taken" ? "Somebody already has the name that is under New game." : describeError(error));
     }

@@ -3,6 +3,7 @@
 /** @import { PlayedBoard } from "../client/api.js" */
 
 import { within } from "../client/net/signals.js";
+import { goTo } from "../lib/address.js";
 import { until } from "../lib/redraw.js";
 import { load, save } from "../lib/storage.js";
 import { may } from "../state/capabilities.js";
@@ -39,7 +40,7 @@ export async function showLeaderboard(signal) {
     async submit(read) {
       const { accounts } = await ask(signal, (options) => noughts.findAccounts({ name: read("name") ?? "" }, options));
       if (!accounts.length) throw new FieldError("name", "Nobody has that name. It must be whole, but may be in any case.");
-      location.hash = `#/players/${accounts[0].id}`;
+      goTo(`#/players/${accounts[0].id}`, signal);
     },
   });
   await until(may.browse, signal);

@@ -4,6 +4,7 @@
 
 import { codeOf } from "../client/net/problem.js";
 import { createButtons } from "../client/view/buttons.js";
+import { goTo } from "../lib/address.js";
 import { account } from "../state/account.js";
 import { change, signUp } from "../state/changes.js";
 import { awaited } from "../state/outbox.js";
@@ -86,6 +87,6 @@ function showChallenge(form, opponent, signal) {
       await signUp(read("name"));
       return change("createGame", [{ ...terms, first_player: "random" }], opponent);
     },
-    done: (/** @type {Game} */ game) => signal.aborted || location.assign(`#/games/${game.id}`),
+    done: (/** @type {Game} */ game) => goTo(`#/games/${game.id}`, signal),
   });
 }

@@ -1,5 +1,6 @@
 // Makes a game from a record, and opens its review.
 
+import { goTo } from "../lib/address.js";
 import { ask, noughts } from "../state/server.js";
 import { find } from "../ui/dom.js";
 import { onSubmit } from "../ui/form.js";
@@ -15,7 +16,7 @@ export function showImport(signal) {
       const [game, win_length] = ["game", "win_length"].map((name) => Number(read(name)) || undefined);
       const query = { game, win_length, charset: read("charset") };
       const { id } = await ask(signal, (options) => noughts.importGame(file, query, options));
-      location.hash = `#/games/${id}/review`;
+      goTo(`#/games/${id}/review`, signal);
     },
   });
 }

@@ -5,6 +5,7 @@
 
 import { createBoard } from "../client/view/board.js";
 import { createButtons } from "../client/view/buttons.js";
+import { isLeft, readdress } from "../lib/address.js";
 import { may } from "../state/capabilities.js";
 import { readGame } from "../state/reads.js";
 import { ask, noughts } from "../state/server.js";
@@ -83,8 +84,8 @@ function showMoves(screen, game, step, signal) {
 
   function keepInAddress() {
     const address = `#/games/${game.id}/review/${slider.value}`;
-    addressTimer = signal.aborted || location.hash === address ? 0 : setTimeout(keepInAddress, ADDRESS_PAUSE_MS);
-    if (addressTimer) history.replaceState(null, "", address);
+    addressTimer = isLeft(signal) || location.hash === address ? 0 : setTimeout(keepInAddress, ADDRESS_PAUSE_MS);
+    if (addressTimer) readdress(address, signal);
   }
 
   /** @param {number} wanted */

@@ -7,6 +7,7 @@ import { codeOf } from "../client/net/problem.js";
 import { pause, whileVisible } from "../client/net/signals.js";
 import { createButtons } from "../client/view/buttons.js";
 import { READING_MS } from "../client/view/words.js";
+import { goForGood, goTo, isLeft } from "../lib/address.js";
 import { keepDrawn, redraw } from "../lib/redraw.js";
 import { Recent } from "../lib/storage.js";
 import { account } from "../state/account.js";
@@ -128,7 +129,7 @@ export function showTournament(signal, id) {
     if (maySeeGames) refreshGames ??= showGames();
     const rulings = new Map(now.corrections.map(({ game, result }) => [game, `counted as ${RULINGS[result] ?? result}`]));
     drawGames(find("ul", HTMLElement, gamesBox), games, undefined, (game) => rulings.get(game.id));
-    openOnce(ownGames().find((game) => game.tournament_id === id && game.turn));
+    openOnce(ownGames().find((game) => game.tournament_id === id && game.turn), signal);
   }
 
   screen.addEventListener("click", ({ target }) => target instanceof HTMLButtonElement && setText(screen, "#refusal", ""));
@@ -143,7 +144,7 @@ export function showTournament(signal, id) {
     if (subject !== id) return;
     isFinishing ||= kind === "finishTournament" && !error;
     if (answer) receive(answer);
-    else if (!error) location.replace("#/tournaments");
+    else if (!error) goForGood("#/tournaments", signal);
     else if (PRESSED.test(kind) || isTooLate(error)) refusePress(error);
   }, signal);
   keepDrawn(() => tournament && screen.isConnected && draw(tournament), signal);
@@ -160,11 +161,12 @@ const isPlaying = ({ status, standings }) =>
 /**
  * Missing a first move loses the game.
  * @param {GameSummary | undefined} game
+ * @param {AbortSignal} signal
  */
-function openOnce(game) {
-  if (!game || opened.get(game.id)) return;
+function openOnce(game, signal) {
+  if (!game || isLeft(signal) || opened.get(game.id)) return;
   opened.set(game.id, true);
-  location.hash = `#/games/${game.id}`;
+  goTo(`#/games/${game.id}`, signal);
 }
 
 /** @type {(tournament: Tournament) => Action[]} */

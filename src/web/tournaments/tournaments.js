@@ -3,6 +3,7 @@
 /** @import { NewTournament, Tournament } from "../client/api.js" */
 /** @import { ReadField } from "../ui/form.js" */
 
+import { goTo } from "../lib/address.js";
 import { keepDrawn, until } from "../lib/redraw.js";
 import { account } from "../state/account.js";
 import { may } from "../state/capabilities.js";
@@ -41,7 +42,7 @@ export function showTournaments(signal) {
       await signUp();
       return change("createTournament", [setup]);
     },
-    done: (/** @type {Tournament} */ { id }) => signal.aborted || location.assign(`#/tournaments/${id}`),
+    done: (/** @type {Tournament} */ { id }) => goTo(`#/tournaments/${id}`, signal),
   });
 }
 
