@@ -15,7 +15,7 @@ import { resumeOutbox } from "./state/outbox.js";
 import { quietly } from "./state/reads.js";
 import { showTournament } from "./tournaments/tournament.js";
 import { showTournaments } from "./tournaments/tournaments.js";
-import { startFrame } from "./ui/frame.js";
+import { showMissing, startFrame } from "./ui/frame.js";
 
 /** @type {[RegExp, (signal: AbortSignal, ...parts: string[]) => void][]} */
 const ROUTES = [
@@ -23,6 +23,10 @@ const ROUTES = [
   [/^#\/games\/([\w-]+)/, showGame],
   [/^#\/players\/([\w-]+)/, showPlayer],
   [/^#\/tournaments\/([\w-]+)/, showTournament],
+  // What follows the slash cannot be an id.
+  [/^#\/games\/./, () => showMissing("game")],
+  [/^#\/players\/./, () => showMissing("player")],
+  [/^#\/tournaments\/./, () => showMissing("tournament")],
   [/^#\/tournaments/, showTournaments],
   [/^#\/leaderboard/, showLeaderboard],
   [/^#\/account/, showAccount],

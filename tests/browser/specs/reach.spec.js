@@ -74,3 +74,15 @@ test("the navigation wraps when text is large", async ({ visit, server, api }) =
   await expect(link(page, "Account")).toBeInViewport({ ratio: 1 });
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });
+
+test("an address with something that cannot be an id says that nothing is there", async ({ visit, server }) => {
+  const page = await visit(server.url);
+  for (const id of ["%", "é☃", "<b>"]) {
+    for (const what of ["game", "player", "tournament"]) {
+      await page.goto(`${server.url}/#/${what}s/${id}`);
+      await expect(heading(page)).toHaveText(`This ${what} is not here`);
+    }
+  }
+  await page.goto(`${server.url}/#/tournaments/`);
+  await expect(heading(page)).toHaveText("Tournaments");
+});
