@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::tcp::{ReadHalf, WriteHalf};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::{mpsc, watch};
+use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep_until};
 
 use super::Database;
@@ -39,10 +39,11 @@ struct State {
 
 impl Link {
     pub async fn to(target: &str) -> Link {
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap().into_std().unwrap();
         let address = listener.local_addr().unwrap().to_string();
         let (state, watched) = watch::channel(State { target: target.into(), ..State::default() });
-        tokio::spawn(async move {
+        run_beside_the_test(async move {
+            let listener = TcpListener::from_std(listener).unwrap();
             while let Ok((client, _)) = listener.accept().await {
                 tokio::spawn(relay(client, watched.clone()));
             }
@@ -97,6 +98,18 @@ impl Deref for Proxy {
     fn deref(&self) -> &Link {
         &self.link
     }
+}
+
+/// On the test's own thread, a link would wait behind every request of a flood, and the database would seem to stall.
+fn run_beside_the_test(work: impl Future<Output = ()> + Send + 'static) {
+    let (mut running, end_of_test) = oneshot::channel::<()>();
+    // Dropped with the test's runtime.
+    tokio::spawn(async move { running.closed().await });
+    std::thread::spawn(move || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        runtime.spawn(work);
+        _ = runtime.block_on(end_of_test);
+    });
 }
 
 async fn relay(mut client: TcpStream, state: watch::Receiver<State>) {
