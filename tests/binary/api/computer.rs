@@ -13,8 +13,9 @@ fn move_count(game: &Value) -> usize {
 
 async fn the_reply_is_part_of_the_same_change(backend: Backend) {
     let server = Server::start(backend).await;
-    let game =
-        server.create(json!({"players": [{"computer": "hard"}, {}], "access": "private", "turn_seconds": 60})).await;
+    let game = server
+        .create(json!({"players": [{"computer": "hard"}, {}], "access": "private", "turn_seconds": LONG_TURN}))
+        .await;
     assert_eq!(game.tokens[0], None);
     let mut state = game.read().await;
     game.post_by(2, "/resign").json(json!({"player": "computer"})).await.refused(403, "forbidden");

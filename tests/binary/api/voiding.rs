@@ -11,7 +11,7 @@ async fn a_voided_game_is_taken_back_once(backend: Backend) {
     let other = if backend == Backend::Postgres { Some(Server::on(&server.database, &[]).await) } else { None };
     let admins = other.as_ref().unwrap_or(&server);
     let (eve, ali) = tokio::join!(Account::new(&server, "Eve"), Account::new(&server, "Ali"));
-    let rated = || eve.against(&ali, json!({"rated": true, "turn_seconds": 600}));
+    let rated = || eve.against(&ali, json!({"rated": true, "turn_seconds": LONG_TURN}));
     let standing = async || {
         let (entries, boards) = (server.get("/leaderboard").await.ok(), server.get("/leaderboards").await.ok());
         let versus = server.get(&format!("/accounts/{}/versus/{}", eve.id, ali.id)).await.ok();

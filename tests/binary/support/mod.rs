@@ -35,6 +35,9 @@ pub const ADMIN_KEY: &str = "the-operators-own-key";
 /// How long to wait for what must happen. It is generous: it ends a hung test, and measures nothing.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 
+/// `turn_seconds` for a test that counts versions. After a stall, a short turn gets time back in a new version.
+pub const LONG_TURN: u32 = 86_400;
+
 pub fn new_key() -> String {
     uuid::Uuid::new_v4().to_string()
 }
