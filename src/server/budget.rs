@@ -31,6 +31,11 @@ impl Budget {
         self.used.load(Relaxed) > self.sixteenths(13)
     }
 
+    /// Whether this is too much for one client to hold while memory is tight.
+    pub fn is_greedy(&self, bytes: usize) -> bool {
+        bytes > self.sixteenths(1)
+    }
+
     pub fn takes_connections(&self) -> bool {
         self.used.load(Relaxed) <= self.sixteenths(15)
     }

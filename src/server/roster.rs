@@ -51,13 +51,13 @@ impl Roster {
         Roster { limit, limit_per_client, budget, members, counts, surplus, vain_searches }
     }
 
-    /// Drops idle connections before it refuses a new one.
+    /// Drops idle connections before it refuses a new one for their number. Who goes for memory is for `shed` to say.
     pub fn make_place(&mut self, client: Option<IpAddr>) -> Result<(), Over> {
         let count = client.and_then(|client| self.counts.get(&client).copied()).unwrap_or(0);
         if count >= self.limit_per_client && !self.drop_idle(client) {
             return Err(Over::ClientsLimit);
         }
-        if (self.members.len() >= self.limit || !self.budget.takes_connections()) && !self.drop_idle(None) {
+        if !self.budget.takes_connections() || (self.members.len() >= self.limit && !self.drop_idle(None)) {
             return Err(Over::ServersLimit);
         }
         Ok(())
@@ -92,8 +92,9 @@ impl Roster {
         }
     }
 
-    /// Drops idle and heavy connections until the rest fit comfortably: first those of the client that holds most,
-    /// and the heaviest of them. Returns how many went.
+    /// Drops idle and heavy connections until the rest fit comfortably. Returns how many went.
+    ///
+    /// Greedy clients pay first, since another's idle connection may have a request waiting behind their flood.
     pub fn shed(&mut self) -> usize {
         let (now, mut by_client, mut candidates) = (Instant::now(), HashMap::<_, usize>::new(), Vec::new());
         for (&id, Member { client, activity, .. }) in &self.members {
@@ -104,7 +105,10 @@ impl Roster {
                 candidates.push((*client, is_idle, usage.bytes, id));
             }
         }
-        candidates.sort_by_cached_key(|&(client, is_idle, bytes, _)| Reverse((is_idle, by_client[&client], bytes)));
+        candidates.sort_by_cached_key(|&(client, is_idle, bytes, _)| {
+            let held = by_client[&client];
+            Reverse((self.budget.is_greedy(held), is_idle, held, bytes))
+        });
         let (before, mut total) = (self.members.len(), by_client.values().sum::<usize>());
         for (.., bytes, id) in candidates {
             if total <= self.budget.comfortable() {
@@ -133,5 +137,54 @@ impl Roster {
             self.vain_searches.insert(of, now);
         }
         !idle.is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::Ipv4Addr;
+
+    use super::*;
+    use crate::server::activity::Hold;
+
+    const MIB: usize = 1 << 20;
+
+    fn roster() -> Roster {
+        Roster::new(usize::MAX, usize::MAX, Budget::new(16 * MIB))
+    }
+
+    fn idle(roster: &mut Roster, client: u32) -> (Id, Arc<Activity>) {
+        let (activity, task) = (Activity::new(roster.budget.clone()), tokio::spawn(std::future::pending::<()>()));
+        activity.note_start();
+        let client = Some(Ipv4Addr::from_bits(client).into());
+        roster.add(Member { client, activity: activity.clone(), task: task.abort_handle() });
+        (task.id(), activity)
+    }
+
+    /// With an answer that has yet to go out, and takes half a MiB.
+    fn heavy(roster: &mut Roster, client: u32) -> (Id, Hold) {
+        let (id, activity) = idle(roster, client);
+        (id, activity.begin_stream().frame(MIB / 4).unwrap())
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_client_that_fills_the_memory_loses_its_own_connections_and_nobody_elses() {
+        let mut roster = roster();
+        let (bystander, download, unused) = (idle(&mut roster, 1), heavy(&mut roster, 2), idle(&mut roster, 3));
+        let _flood = Vec::from_iter((0..30).map(|_| heavy(&mut roster, 3)));
+        tokio::time::advance(LEAST_IDLE).await;
+        assert_eq!(roster.make_place(None), Err(Over::ServersLimit));
+        assert_eq!(roster.shed(), 9);
+        assert_eq!([bystander.0, download.0, unused.0].map(|id| roster.members.contains_key(&id)), [true, true, false]);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn where_many_clients_fill_the_memory_idle_connections_go_before_an_answer_is_cut() {
+        let mut roster = roster();
+        let download = heavy(&mut roster, 0);
+        (1..=500).for_each(|client| drop(idle(&mut roster, client)));
+        tokio::time::advance(LEAST_IDLE).await;
+        assert_eq!(roster.shed(), 80);
+        assert!(roster.members.contains_key(&download.0));
     }
 }
